@@ -35,6 +35,8 @@ func (s *server) perturb(b batch) {
 			s.writeError(p.Err)
 		case p.Audio != nil:
 			writeAudio(&s.out, p.Audio)
+		case len(p.Edits) == 1 && len(p.Ends) == 1 && p.Ends[0] == 1:
+			writeEdit(&s.out, &p.Edits[0], p.Population)
 		default:
 			writeSites(&s.out, p)
 		}
@@ -76,8 +78,25 @@ func writeAudio(w *abi.Writer, audio *sdk.Audio) {
 	w.End(start)
 }
 
+const rowHead, sitesHead, siteHead, editHead = 5, 9, 4, 12
+
+// writeEdit writes what writeSites would for a lone edit, such as a rewrite.
+func writeEdit(w *abi.Writer, edit *sdk.Edit, population int) {
+	const head = rowHead + sitesHead + siteHead + editHead
+	start, size := len(w.Bytes), head+len(edit.Text)
+	if cap(w.Bytes)-start < size {
+		w.Bytes = slices.Grow(w.Bytes, size)
+	}
+	w.Bytes = w.Bytes[:start+size]
+	row := unsafe.Pointer(&w.Bytes[start])
+	*(*uint64)(row) = uint64(abi.OK) | uint64(size-rowHead)<<8 | uint64(abi.FormSites)<<40
+	*at[[3]uint64](row, rowHead+1) = [3]uint64{pair(population, 1), pair(1, edit.Start), pair(edit.End, len(edit.Text))}
+	copy(w.Bytes[start+head:], edit.Text)
+}
+
+func pair(first, second int) uint64 { return uint64(uint32(first)) | uint64(second)<<32 }
+
 func writeSites(w *abi.Writer, p *sdk.Proposal) {
-	const rowHead, sitesHead, siteHead, editHead = 5, 9, 4, 12
 	next, size := len(w.Bytes), rowHead+sitesHead+siteHead*len(p.Ends)+editHead*len(p.Edits)
 	for i := range p.Edits {
 		size += len(p.Edits[i].Text)

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
-use crate::wire::{Reader, Writer};
-use crate::Result;
+use crate::module::Perturber;
+use crate::wire::{Reader, Writer, ROW_HEAD};
 
 /// What a perturbation is given.
 #[derive(Debug, Default)]
@@ -112,35 +112,48 @@ impl Proposal {
         self.population = population;
     }
 
-    /// Lends the reply to a new proposal, which writes its sites straight into it.
-    pub(crate) fn collect(
-        reply: &mut Writer,
-        propose: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        const SITES: u8 = 0;
-        const AUDIO: u8 = 2;
-        let start = reply.0.len();
-        reply.0.extend_from_slice(&[SITES, 0, 0, 0, 0, 0, 0, 0, 0]);
-        let mut proposal = Self {
+    /// Answers a batch. One proposal borrows the reply, and writes each row's sites straight into it.
+    #[inline(never)]
+    pub(crate) fn collect(mut rows: Reader, count: usize, reply: &mut Writer, propose: &Perturber) {
+        // Zeros stand for the status "ok" and the form "sites".
+        const HEAD: [u8; ROW_HEAD + 9] = [0; ROW_HEAD + 9];
+        let mut out = Self {
             sites: 0,
             population: 0,
             encoded: std::mem::take(reply),
             audio: None,
         };
-        let result = propose(&mut proposal);
-        *reply = proposal.encoded;
-        reply.set_u32(start + 1, proposal.population);
-        reply.set_u32(start + 5, proposal.sites);
-        if let Some(audio) = proposal.audio {
-            reply.0.truncate(start);
-            reply.u8(AUDIO);
-            reply.u32(audio.rate);
-            reply.u32(4 * audio.samples.len());
-            reply
-                .0
-                .extend(audio.samples.iter().flat_map(|sample| sample.to_le_bytes()));
+        for _ in 0..count {
+            let start = out.encoded.0.len();
+            out.encoded.0.extend_from_slice(&HEAD);
+            (out.sites, out.population) = (0, 0);
+            let result = propose(&Input::read(Reader(rows.bytes())), &mut out);
+            out.encoded.set_u32(start + ROW_HEAD + 1, out.population);
+            out.encoded.set_u32(start + ROW_HEAD + 5, out.sites);
+            if out.audio.is_some() {
+                out.write_audio(start + ROW_HEAD);
+            }
+            if let Err(error) = result {
+                out.encoded.fail_row(start, &error);
+            }
+            out.encoded.end_row(start);
         }
-        result
+        *reply = out.encoded;
+    }
+
+    #[inline(never)]
+    fn write_audio(&mut self, payload: usize) {
+        const AUDIO: u8 = 2;
+        let (Some(audio), reply) = (self.audio.take(), &mut self.encoded) else {
+            return;
+        };
+        reply.0.truncate(payload);
+        reply.u8(AUDIO);
+        reply.u32(audio.rate);
+        reply.u32(4 * audio.samples.len());
+        reply
+            .0
+            .extend(audio.samples.iter().flat_map(|sample| sample.to_le_bytes()));
     }
 }
 

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use crate::model::strings;
 use crate::module::{Answerer, Code, Perturber, Predictor, Requester};
-use crate::wire::{Reader, Writer};
-use crate::{HttpResponse, Input, Module, Proposal, Request, Result, Setup, Value};
+use crate::wire::{Reader, Writer, ROW_HEAD};
+use crate::{HttpResponse, Module, Proposal, Request, Result, Setup, Value};
 
 thread_local! {
     static SERVER: RefCell<Server> = RefCell::default();
@@ -68,18 +68,22 @@ impl Server {
         let (mut rows, out) = (Reader(&self.request[..size]), &mut self.reply);
         let (item, number, count) = (rows.u32(), rows.u32(), rows.u32());
         out.0.clear();
+        if let (Call::Perturb, Some(Some(Use::Perturbation(propose)))) =
+            (call, self.state.uses.get(number))
+        {
+            Proposal::collect(rows, count, out, propose);
+            return self.place();
+        }
         for _ in 0..count {
             let start = out.0.len();
-            out.0.extend_from_slice(&[0; 5]);
+            out.0.extend_from_slice(&[0; ROW_HEAD]);
             if let Err(error) = self
                 .state
                 .answer(call, item, number, Reader(rows.bytes()), out)
             {
-                out.0.truncate(start + 5);
-                out.0[start] = error.status;
-                out.0.extend_from_slice(error.message.as_bytes());
+                out.fail_row(start, &error);
             }
-            out.set_u32(start + 1, out.0.len() - start - 5);
+            out.end_row(start);
         }
         self.place()
     }
@@ -114,9 +118,6 @@ impl State {
         out: &mut Writer,
     ) -> Result<()> {
         let value = match (call, self.uses.get(number).and_then(Option::as_ref)) {
-            (Call::Perturb, Some(Use::Perturbation(propose))) => {
-                return Proposal::collect(out, |proposal| propose(&Input::read(row), proposal));
-            }
             (Call::Init, _) => {
                 let row = row.value();
                 (self.setup.config, self.setup.file) =

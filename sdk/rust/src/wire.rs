@@ -1,6 +1,9 @@
 //! Frames come from the host, which is trusted: one that is malformed panics.
 
-use crate::Value;
+use crate::{Error, Value};
+
+/// A row of a reply starts with its status and its length.
+pub const ROW_HEAD: usize = 5;
 
 pub struct Reader<'a>(pub &'a [u8]);
 
@@ -72,6 +75,17 @@ impl Writer {
     /// Fills in a number that was left open at a position.
     pub fn set_u32(&mut self, position: usize, n: usize) {
         self.0[position..position + 4].copy_from_slice(&(n as u32).to_le_bytes());
+    }
+
+    /// Replaces the payload of the row that is being written with an error.
+    pub fn fail_row(&mut self, start: usize, error: &Error) {
+        self.0.truncate(start + ROW_HEAD);
+        self.0[start] = error.status;
+        self.0.extend_from_slice(error.message.as_bytes());
+    }
+
+    pub fn end_row(&mut self, start: usize) {
+        self.set_u32(start + 1, self.0.len() - start - ROW_HEAD);
     }
 
     fn tagged(&mut self, tag: u8, content: &[u8]) {
