@@ -11,10 +11,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jostle/jostle/plugins/internal/egress"
 	"github.com/jostle/jostle/plugins/internal/guard"
+	"github.com/jostle/jostle/plugins/internal/whole"
 )
 
 const (
@@ -28,11 +30,11 @@ func digest(content []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// fetch returns a module and its sha256, which is the one in the spec if that has any.
-func (h Host) fetch(ctx context.Context, spec *Spec) (binary []byte, sum string, err error) {
+// fetch returns a module, and a function that gives its sha256 or fails if the spec pins another.
+func (h Host) fetch(ctx context.Context, spec *Spec) (binary []byte, verify func() (string, error), err error) {
 	want := strings.ToLower(spec.SHA256)
 	if decoded, err := hex.DecodeString(want); want != "" && (err != nil || len(decoded) != sha256.Size) {
-		return nil, "", errors.New("sha256 must be 64 hexadecimal digits; `jostle plugin inspect` prints it")
+		return nil, nil, errors.New("sha256 must be 64 hexadecimal digits; `jostle plugin inspect` prints it")
 	}
 	switch path, url, source := spec.Path != "", spec.URL != "", spec.Source != ""; {
 	case path && !url && !source:
@@ -47,12 +49,15 @@ func (h Host) fetch(ctx context.Context, spec *Spec) (binary []byte, sum string,
 		err = errors.New("give exactly one of `path`, `url` and `source`")
 	}
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
-	if sum = digest(binary); want != "" && sum != want {
-		return nil, "", fmt.Errorf("the module's sha256 is %s, not the pinned %s; if you trust the new file, pin that", sum, want)
-	}
-	return binary, sum, nil
+	return binary, sync.OnceValues(func() (string, error) {
+		sum := digest(binary)
+		if want != "" && sum != want {
+			return "", fmt.Errorf("the module's sha256 is %s, not the pinned %s; if you trust the new file, pin that", sum, want)
+		}
+		return sum, nil
+	}), nil
 }
 
 func (h Host) read(path string) ([]byte, error) {
@@ -103,7 +108,7 @@ func (h Host) download(ctx context.Context, spec *Spec, sum string) ([]byte, err
 	binary, err := egress.Download(ctx, h.HTTP, spec.URL, token, guard.MaxModuleBytes)
 	if err == nil && dir != "" && digest(binary) == sum {
 		// A cache that cannot be written only costs the next run a download.
-		_ = writeWhole(kept, binary)
+		_ = whole.Write(kept, binary)
 	}
 	return binary, err
 }
@@ -113,20 +118,4 @@ func (h Host) getenv(name string) string {
 		return ""
 	}
 	return strings.TrimSpace(h.Getenv(name))
-}
-
-func writeWhole(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), "partial-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }

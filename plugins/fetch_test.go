@@ -1,6 +1,7 @@
 package plugins_test
 
 import (
+	"errors"
 	"io/fs"
 	"net/http"
 	"os"
@@ -87,13 +88,13 @@ func TestCompiledCodeIsKeptOnlyWhereOthersCannotWrite(t *testing.T) {
 	host := plugins.Host{CacheDir: t.TempDir()}
 	load(t, host, plugins.Spec{})
 	compiled := filesUnder(t, host.CacheDir)
-	if len(compiled) != 1 {
+	if len(compiled) != 2 {
 		t.Fatalf("the cache holds %q", compiled)
 	}
 	if runtime.GOOS == "windows" {
 		return
 	}
-	wantEqual(t, os.Remove(compiled[0]), nil)
+	wantEqual(t, errors.Join(os.Remove(compiled[0]), os.Remove(compiled[1])), nil)
 	wantEqual(t, os.Chmod(filepath.Join(host.CacheDir, "plugins", "compiled"), 0o777), nil)
 	load(t, host, plugins.Spec{})
 	wantEqual(t, filesUnder(t, host.CacheDir), []string(nil))

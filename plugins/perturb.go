@@ -130,7 +130,7 @@ func checkSpan(what, text string, start, end int) error {
 	if start < 0 || start > end || end > len(text) {
 		return fmt.Errorf("%s from %d to %d is out of bounds for a text of %d bytes", what, start, end, len(text))
 	}
-	if start < len(text) && !utf8.RuneStart(text[start]) || end < len(text) && !utf8.RuneStart(text[end]) {
+	if start > 0 && start < len(text) && !utf8.RuneStart(text[start]) || end < len(text) && !utf8.RuneStart(text[end]) {
 		return fmt.Errorf("%s from %d to %d cuts a character; offsets count bytes of UTF-8", what, start, end)
 	}
 	return nil

@@ -136,14 +136,14 @@ func (p *Plugin) compile(ctx context.Context) (err error) {
 	if p.grants, err = egress.ParseGrants(p.spec.AllowHosts); err != nil {
 		return err
 	}
-	binary, sum, err := p.host.fetch(ctx, &p.spec)
+	binary, verify, err := p.host.fetch(ctx, &p.spec)
 	if err != nil {
 		return err
 	}
-	if p.module, err = sandbox.Compile(ctx, binary, options); err != nil {
+	if p.module, err = sandbox.Compile(ctx, binary, verify, options); err != nil {
 		return err
 	}
-	p.Description = Description{SHA256: sum, Bytes: len(binary), Imports: importNames(p.module)}
+	p.Description = Description{SHA256: p.module.SHA256, Bytes: len(binary), Imports: importNames(p.module)}
 	manifest, err := p.module.Describe(ctx)
 	if err != nil {
 		return err

@@ -1,17 +1,21 @@
 package guard
 
-import "slices"
+import (
+	"slices"
 
-func (m *rewriter) codeSection(out []byte, r *reader) []byte {
+	"github.com/jostle/jostle/plugins/internal/wasm"
+)
+
+func (m *rewriter) codeSection(out []byte, r *wasm.Reader) []byte {
 	m.hasCode = true
-	if r.count(maxEntries, "functions") != len(m.signatures) {
-		malformed("it has more or fewer bodies than functions")
+	if r.Count(maxEntries, "functions") != len(m.signatures) {
+		wasm.Malformed("it has more or fewer bodies than functions")
 	}
-	out = appendUint(slices.Grow(out, len(r.rest)+len(r.rest)/2), len(m.signatures))
+	out = wasm.AppendUint(slices.Grow(out, len(r.Rest)+len(r.Rest)/2), len(m.signatures))
 	f := function{rewriter: m}
 	for _, signature := range m.signatures {
-		f.rewrite(&reader{r.vector()}, m.params[signature])
-		out = append(append(appendUint(out, len(f.head)+len(f.code)), f.head...), f.code...)
+		f.rewrite(&wasm.Reader{Rest: r.Vector()}, m.params[signature])
+		out = append(append(wasm.AppendUint(out, len(f.head)+len(f.code)), f.head...), f.code...)
 	}
 	return out
 }
@@ -28,32 +32,31 @@ type function struct {
 	calls bool
 	// startsWithLoop says that every call reaches a loop head first, so the entry need not spend too.
 	startsWithLoop bool
-	dispatch       dispatch
-	labels         []int
+	blocks         []block
 }
 
 func (f *function) depthLocal() int   { return f.locals }
 func (f *function) scratchLocal() int { return f.locals + 1 }
 
-func (f *function) rewrite(r *reader, params int) {
-	atMost(len(r.rest), maxBodyBytes, "bytes in one function")
-	f.cost, f.locals, f.calls = 1+len(r.rest)/bytesPerFuel, params, false
-	groups := r.count(maxLocals, "locals in one function")
-	f.head = appendUint(f.head[:0], groups+1)
+func (f *function) rewrite(r *wasm.Reader, params int) {
+	wasm.AtMost(len(r.Rest), maxBodyBytes, "bytes in one function")
+	f.cost, f.locals, f.calls = 1+len(r.Rest)/bytesPerFuel, params, false
+	groups := r.Count(maxLocals, "locals in one function")
+	f.head = wasm.AppendUint(f.head[:0], groups+1)
 	for range groups {
-		n := r.u32()
+		n := r.U32()
 		f.locals += int(min(n, 1<<30))
-		atMost(f.locals, maxLocals, "locals in one function")
-		f.head = append(appendUint(f.head, n), r.valueType())
+		wasm.AtMost(f.locals, maxLocals, "locals in one function")
+		f.head = append(wasm.AppendUint(f.head, n), r.ValueType())
 	}
-	f.head = append(f.head, 2, typeI32)
+	f.head = append(f.head, 2, wasm.TypeI32)
 	f.cost += f.locals / frameWords
 
 	branches := f.instructions(r)
-	r.finish()
+	r.Finish()
 	complexity := int64(f.locals+f.globals+1) * int64(branches+1)
 	if f.complexity += complexity; complexity > maxFunctionComplexity || f.complexity > maxModuleComplexity {
-		refuse("the module is too costly to compile: its functions have too many variables and branches")
+		wasm.Refuse("the module is too costly to compile: its functions have too many variables and branches")
 	}
 	if f.calls {
 		f.head = f.enter(f.head)
@@ -64,60 +67,53 @@ func (f *function) rewrite(r *reader, params int) {
 }
 
 // instructions copies the body to f.code, and counts the places where control forks or joins.
-func (f *function) instructions(r *reader) (branches int) {
+func (f *function) instructions(r *wasm.Reader) (branches int) {
 	out := f.code[:0]
-	f.dispatch.intact, f.startsWithLoop = 0, false
-	straight, blocks := true, 0
-	for open := 1; open > 0; {
-		op := r.byte()
-		if straight && op != opBlock && op < opDrop {
-			straight, f.startsWithLoop = false, op == opLoop
+	f.startsWithLoop, f.blocks = false, append(f.blocks[:0], block{})
+	straight, blocks, loops := true, 0, 0
+	for len(f.blocks) > 0 {
+		op := r.Byte()
+		if straight && op != wasm.OpBlock && op < wasm.OpDrop {
+			straight, f.startsWithLoop = false, op == wasm.OpLoop
 		}
 		switch op {
-		case opBlock, opLoop, opIf:
-			if op == opLoop {
-				f.dispatch.find(*r, open)
-			}
-			open++
+		case wasm.OpBlock, wasm.OpLoop, wasm.OpIf:
 			branches++
 			blocks++
-			atMost(blocks, maxBlocks, "blocks in one function")
-			if out = f.blockType(append(out, op), r); op == opLoop {
-				out = f.spendCost(out)
+			wasm.AtMost(blocks, maxBlocks, "blocks in one function")
+			if op == wasm.OpLoop {
+				loops++
+				branches += loopBranches - 1
+				wasm.AtMost(loops, maxLoops, "loops in one function")
 			}
-		case opEnd:
-			open--
-			f.dispatch.intact = min(f.dispatch.intact, open)
-			out = append(out, op)
-		case opI32Const:
-			if number, label, ok := f.dispatch.shortcut(r, open); ok {
-				branches++
-				out = instruction(instruction(constant(out, number), opLocalSet, int(f.dispatch.local)), opBr, label)
-			} else {
-				out = f.operands(append(out, op), op, r)
-			}
-		case opBr, opBrIf:
+			out = f.open(out, op, r)
+		case wasm.OpEnd:
+			out = f.close(out)
+		case wasm.OpBr, wasm.OpBrIf:
 			branches++
-			out = appendUint(append(out, op), r.index(open, "label"))
-		case opBrTable:
-			var cases int
-			out, cases = f.branchTable(out, r, open)
+			out = wasm.AppendUint(append(out, op), f.label(r))
+		case wasm.OpBrTable:
+			cases := r.Count(maxEntries, "labels in one branch")
 			branches += cases
-		case opLocalGet, opLocalSet, opLocalTee:
-			out = appendUint(append(out, op), r.index(f.locals, "local"))
-		case opCall, opCallIndirect:
+			out = instruction(out, op, cases)
+			for range cases + 1 {
+				out = wasm.AppendUint(out, f.label(r))
+			}
+		case wasm.OpLocalGet, wasm.OpLocalSet, wasm.OpLocalTee:
+			out = wasm.AppendUint(append(out, op), r.Index(f.locals, "local"))
+		case wasm.OpCall, wasm.OpCallIndirect:
 			// Telling each callee the depth spares every way out of a function from undoing it.
 			f.calls = true
 			branches++
-			out = instruction(instruction(out, opLocalGet, f.depthLocal()), opGlobalSet, f.depthGlobal())
+			out = instruction(instruction(out, wasm.OpLocalGet, f.depthLocal()), wasm.OpGlobalSet, f.depthGlobal())
 			out = f.operands(append(out, op), op, r)
-		case opMisc:
-			sub := r.u32()
+		case wasm.OpMisc:
+			sub := r.U32()
 			if takesLength(sub) {
 				branches++
 				out = f.spendLength(out)
 			}
-			out = miscOperands(appendUint(append(out, op), sub), sub, r)
+			out = miscOperands(wasm.AppendUint(append(out, op), sub), sub, r)
 		default:
 			out = f.operands(append(out, op), op, r)
 		}
@@ -126,31 +122,39 @@ func (f *function) instructions(r *reader) (branches int) {
 	return branches
 }
 
-func instruction(out []byte, op byte, index int) []byte { return appendUint(append(out, op), index) }
+func instruction(out []byte, op byte, index int) []byte {
+	return wasm.AppendUint(append(out, op), index)
+}
 
-func constant(out []byte, n int) []byte { return appendInt(append(out, opI32Const), n) }
+func constant(out []byte, n int) []byte { return wasm.AppendInt(append(out, wasm.OpI32Const), n) }
 
 // enter writes: depth = the caller's depth + this frame.
 func (f *function) enter(out []byte) []byte {
-	out = constant(instruction(out, opGlobalGet, f.depthGlobal()), frameWords+f.locals)
-	return instruction(append(out, opI32Add), opLocalSet, f.depthLocal())
+	out = constant(instruction(out, wasm.OpGlobalGet, f.depthGlobal()), frameWords+f.locals)
+	return instruction(append(out, wasm.OpI32Add), wasm.OpLocalSet, f.depthLocal())
 }
 
 func (f *function) spendCost(out []byte) []byte {
-	return f.spend(constant(instruction(out, opGlobalGet, f.fuelGlobal()), f.cost))
+	return f.spend(constant(instruction(out, wasm.OpGlobalGet, f.fuelGlobal()), f.cost))
 }
 
 // spendLength spends one for each 64 of the length on top of the stack, and leaves it there.
 func (f *function) spendLength(out []byte) []byte {
-	out = instruction(instruction(out, opLocalTee, f.scratchLocal()), opGlobalGet, f.fuelGlobal())
-	out = constant(instruction(out, opLocalGet, f.scratchLocal()), 6)
-	return f.spend(append(out, opI32ShrU))
+	out = instruction(instruction(out, wasm.OpLocalTee, f.scratchLocal()), wasm.OpGlobalGet, f.fuelGlobal())
+	out = constant(instruction(out, wasm.OpLocalGet, f.scratchLocal()), 6)
+	return f.spend(append(out, wasm.OpI32ShrU))
 }
 
 // spend follows the fuel and a cost on the stack with: fuel -= cost; if fuel < 0 { fuel = tick(depth) }.
-func (f *function) spend(out []byte) []byte {
-	out = instruction(append(out, opI32Sub), opGlobalSet, f.fuelGlobal())
-	out = constant(instruction(out, opGlobalGet, f.fuelGlobal()), 0)
-	out = instruction(instruction(append(out, opI32LtS, opIf, typeNone), opGlobalGet, f.depthGlobal()), opCall, len(f.Imports))
-	return append(instruction(out, opGlobalSet, f.fuelGlobal()), opEnd)
+func (f *function) spend(out []byte) []byte { return append(f.refuel(f.ifSpent(out)), wasm.OpEnd) }
+
+func (f *function) ifSpent(out []byte) []byte {
+	out = instruction(append(out, wasm.OpI32Sub), wasm.OpGlobalSet, f.fuelGlobal())
+	out = constant(instruction(out, wasm.OpGlobalGet, f.fuelGlobal()), 0)
+	return append(out, wasm.OpI32LtS, wasm.OpIf, wasm.TypeNone)
+}
+
+func (f *function) refuel(out []byte) []byte {
+	out = instruction(instruction(out, wasm.OpGlobalGet, f.depthGlobal()), wasm.OpCall, len(f.Imports))
+	return instruction(out, wasm.OpGlobalSet, f.fuelGlobal())
 }

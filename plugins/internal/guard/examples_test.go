@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/plugins/build"
-	"github.com/jostle/jostle/plugins/internal/guard"
+	"github.com/jostle/jostle/plugins/internal/wasmtest"
 	"github.com/jostle/jostle/sdk/abi"
 )
 
@@ -40,19 +40,19 @@ func compareBuilt(t *testing.T, dirs ...string) {
 }
 
 func compare(t *testing.T, binary []byte) {
-	guarded, err := guard.Rewrite(binary)
+	guarded, err := wasmtest.Prepare(binary)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := converse(t, guarded.Binary), converse(t, binary); !slices.Equal(got, want) || len(want) < 2 {
-		t.Errorf("guarded: %q\nplain:   %q", got, want)
+	if got, want := converse(t, guarded), converse(t, wasmtest.Program{Binary: binary}); !slices.Equal(got, want) || len(want) < 2 {
+		t.Errorf("tuned and guarded: %q\nplain: %q", got, want)
 	}
 }
 
 // converse sends one row to each call of each item, and returns the manifest and the replies.
-func converse(t *testing.T, binary []byte) (replies []string) {
+func converse(t *testing.T, program wasmtest.Program) (replies []string) {
 	const text = "The patient paid $1,200.50 from DE89 3704 0044 0532 0130 01, twice a day."
-	module, err := newMachine(t, 1<<30).start(binary)
+	module, err := wasmtest.NewMachine(t, 1<<30).Start(program)
 	if err != nil {
 		t.Fatal(err)
 	}

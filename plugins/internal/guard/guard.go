@@ -14,6 +14,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+
+	"github.com/jostle/jostle/plugins/internal/wasm"
 )
 
 // The names by which a guarded module and its host meet.
@@ -46,7 +48,10 @@ const (
 	maxResults     = 8
 	maxLocals      = 10_000
 	maxBlocks      = 16_000
-	// Complexity is variables times branches.
+	maxLoops       = 1_000
+	maxLoopNesting = 64
+	// Complexity is variables times branches, and a loop counts as loopBranches of those.
+	loopBranches          = 16
 	maxFunctionComplexity = 1 << 22
 	maxModuleComplexity   = 1 << 27
 )
@@ -56,8 +61,6 @@ const (
 	frameWords   = 8
 	bytesPerFuel = 256
 )
-
-var header = []byte("\x00asm\x01\x00\x00\x00")
 
 // Module is a guarded module, with what the host must know before it runs it.
 type Module struct {
@@ -76,45 +79,16 @@ func Rewrite(binary []byte) (guarded *Module, err error) {
 	switch {
 	case len(binary) > MaxModuleBytes:
 		return nil, fmt.Errorf("the module is larger than the limit of %d MiB", MaxModuleBytes>>20)
-	case !bytes.HasPrefix(binary, header[:4]):
+	case !bytes.HasPrefix(binary, []byte(wasm.Header[:4])):
 		return nil, errors.New("this is not a WebAssembly module")
-	case len(binary) < len(header):
-		return nil, errors.New(truncated)
-	case !bytes.HasPrefix(binary, header):
-		return nil, errors.New(unsupported("the component model"))
+	case len(binary) < len(wasm.Header):
+		return nil, wasm.ErrTruncated
+	case !bytes.HasPrefix(binary, []byte(wasm.Header)):
+		return nil, wasm.Unsupported("the component model")
 	}
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case refusal:
-			guarded, err = nil, errors.New(string(cause))
-		default:
-			panic(cause)
-		}
-	}()
+	defer wasm.Catch(&err)
 	m := rewriter{}
-	m.Binary = append(make([]byte, 0, len(binary)+len(binary)/4), header...)
-	m.sections(&reader{binary[len(header):]})
+	m.Binary = append(make([]byte, 0, len(binary)+len(binary)/4), wasm.Header...)
+	m.sections(&wasm.Reader{Rest: binary[len(wasm.Header):]})
 	return &m.Module, nil
-}
-
-// refusal is what the reader panics with, which spares every step an error check.
-type refusal string
-
-const truncated = "the module is truncated or damaged; build or fetch it again"
-
-func refuse(format string, args ...any) { panic(refusal(fmt.Sprintf(format, args...))) }
-
-func malformed(what string) { refuse("the module is not valid WebAssembly: %s", what) }
-
-func unsupported(feature string) string {
-	return "the module uses " + feature + ", which the sandbox does not support; build it without"
-}
-
-func refuseFeature(feature string) { panic(refusal(unsupported(feature))) }
-
-func atMost(n, limit int, what string) {
-	if n > limit {
-		refuse("the module has %d %s, and the limit is %d", n, what, limit)
-	}
 }

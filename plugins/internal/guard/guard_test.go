@@ -3,6 +3,7 @@ package guard_test
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -41,6 +42,9 @@ func TestWhatCannotBeGuardedIsRefusedByName(t *testing.T) {
 		{w.Module{Funcs: []w.Func{{Locals: 2_000_000}}}.Bytes(), "2000000 locals in one function, and the limit is 10000"},
 		{w.Module{Funcs: []w.Func{{Locals: 9000, Body: bytes.Repeat(w.Code{0x02, 0x40, 0x0b}, 9000)}}}.Bytes(), "too costly to compile"},
 		{running(bytes.Repeat(w.Code{0x02, 0x40}, 30_000)), "blocks in one function"},
+		{running(bytes.Repeat(w.Forever(), 2000)), "1001 loops in one function"},
+		{running(bytes.Repeat(w.Code{0x03, 0x40}, 100)), "65 loops inside each other"},
+		{w.Module{Funcs: []w.Func{{Locals: 300, Body: bytes.Repeat(w.Forever(), 1000)}}}.Bytes(), "too costly to compile"},
 		{running(bytes.Repeat(w.Seq(w.Const(0), w.Drop), 200_000)), "bytes in one function"},
 		{sections(w.Section(4, w.Seq(w.Code{0x70, 0}, w.Uint(50_000_000)))), "50000000 entries in a table"},
 		{sections(w.Code{11, 5}, w.Uint(1<<31-1)), "truncated"},
@@ -74,7 +78,7 @@ const functions = 4
 func expression(t *rapid.T, self, depth int) w.Code {
 	inner := func() w.Code { return expression(t, self, depth-1) }
 	small := func() w.Code { return w.Seq(inner(), w.Const(1023), w.Code{0x71}) }
-	kind := rapid.IntRange(0, 12).Draw(t, "kind")
+	kind := rapid.IntRange(0, 14).Draw(t, "kind")
 	if depth == 0 {
 		kind %= 3
 	}
@@ -98,6 +102,11 @@ func expression(t *rapid.T, self, depth int) w.Code {
 			w.Get(counter), w.Const(1), w.Sub, w.Op(0x22, counter), w.Code{0x0d, 0, 0x0b})
 	case kind == 8:
 		return w.Seq(w.Code{0x02, w.I32, 0x02, w.I32}, inner(), inner(), w.Code{0x0e, 1, 0, 1, 0x0b}, w.Eqz, w.Code{0x0b})
+	case kind >= 13:
+		// Branches that stay in a loop, and leave it with a value, pass the blocks that the guard adds.
+		counter := depth
+		return w.Seq(w.Const(40), w.Set(counter), w.Code{0x02, w.I32, 0x03, 0x40}, inner(), w.Get(counter), w.Const(1), w.Sub, w.Op(0x22, counter),
+			w.Eqz, w.Code{0x0d, 1}, w.Op(0x24, 0), w.Code{0x02, 0x40}, w.Get(counter), w.Const(int32(kind)), w.Sub, w.Code{0x0e, 1, 0, 1, 0x0b, 0x0b}, inner(), w.Code{0x0b})
 	case (kind == 9 || kind == 10) && callee < functions:
 		return w.Seq(inner(), w.Call(callee))
 	case kind >= 11 && callee < functions:
@@ -106,67 +115,39 @@ func expression(t *rapid.T, self, depth int) w.Code {
 	return w.Const(rapid.Int32().Draw(t, "constant"))
 }
 
-// jumpy draws a function in the shape that Go emits: pieces of code that jump through a branch table.
-// Each piece mixes its number into local 1, and local 2 counts the jumps so that they end.
-func jumpy(t *rapid.T) w.Code {
-	pieces, cases := rapid.IntRange(1, 6).Draw(t, "pieces"), rapid.SampledFrom([]int{0, 3, 8, 20}).Draw(t, "cases")
-	code := w.Seq(w.Code{0x02, 0x40, 0x03, 0x40}, bytes.Repeat(w.Code{0x02, 0x40}, pieces), w.Get(0), w.Op(0x0e, cases))
-	for range cases + 1 {
-		code = append(code, w.Uint(rapid.IntRange(0, pieces+1).Filter(func(label int) bool { return label != pieces }).Draw(t, "target"))...)
-	}
-	for piece := range pieces {
-		loop := pieces - 1 - piece
-		jump := w.Seq(w.Const(rapid.Int32Range(-1, 70).Draw(t, "number")%10), w.Set(rapid.SampledFrom([]int{0, 0, 0, 1}).Draw(t, "local")),
-			w.Op(0x0c, rapid.SampledFrom([]int{loop + 1, loop + 1, 0, 1}).Draw(t, "label")))
-		code = w.Seq(code, w.Code{0x0b}, w.Get(1), w.Get(1), w.Add, w.Const(int32(piece)), w.Add, w.Get(0), w.Add, w.Set(1),
-			w.Get(2), w.Const(1), w.Add, w.Op(0x22, 2), w.Const(12), w.LessThan, w.If(jump))
-	}
-	return w.Seq(code, w.Code{0x0b, 0x0b}, w.Get(1))
-}
-
 func TestGuardingChangesNoResult(t *testing.T) {
-	m := newMachine(t, 1<<30)
+	m := w.NewMachine(t, 1<<30)
 	rapid.Check(t, func(t *rapid.T) {
 		var module w.Module
 		for i := range functions {
 			module.Funcs = append(module.Funcs, w.Func{Params: []byte{w.I32}, Results: []byte{w.I32}, Locals: 3, Body: expression(t, i, 3)})
 		}
-		if module.Funcs[0].Name = "run"; rapid.Bool().Draw(t, "jumpy") {
-			module.Funcs[0].Body = jumpy(t)
-		}
+		module.Funcs[0].Name = "run"
 		guarded, err := guard.Rewrite(module.Bytes())
 		if err != nil {
 			t.Fatal(err)
 		}
-		want, plainErr := m.run(module.Bytes())
-		got, err := m.run(guarded.Binary)
-		if plainErr != nil || err != nil || got != want || got.trapped {
-			t.Fatalf("guarded gives %s, %v; plain gives %s, %v", got.results, err, want.results, plainErr)
+		want, plainErr := m.Run(w.Program{Binary: module.Bytes()})
+		got, err := m.Run(w.Program{Binary: guarded.Binary})
+		if plainErr != nil || err != nil || got != want || got.Trapped {
+			t.Fatalf("guarded gives %s, %v; plain gives %s, %v", got.Results, err, want.Results, plainErr)
 		}
 	})
 }
 
-func TestJoinedDataFillsMemoryAlike(t *testing.T) {
-	m := newMachine(t, 1)
-	rapid.Check(t, func(t *rapid.T) {
-		var segments []w.Code
-		var offset int32
-		for i := range rapid.IntRange(0, 12).Draw(t, "segments") {
-			offset = max(0, offset+rapid.Int32Range(-10, 200).Draw(t, "step"))
-			head := rapid.SampledFrom([]w.Code{{0}, {0}, {0}, {0}, {2, 0}}).Draw(t, "head")
-			content := bytes.Repeat([]byte{byte(i + 1)}, rapid.IntRange(0, 40).Draw(t, "length"))
-			segments = append(segments, w.Seq(head, w.Const(offset), w.Code{0x0b}, w.Uint(len(content)), content))
-		}
-		binary := sections(w.Section(5, w.Code{0, 1}), w.Section(7, []byte("\x06memory\x02\x00")), w.Section(11, segments...))
-		guarded, err := guard.Rewrite(binary)
-		if err != nil {
-			t.Fatal(err)
-		}
-		want, plainErr := m.run(binary)
-		if got, err := m.run(guarded.Binary); plainErr != nil || err != nil || got != want || want.memory == "" {
-			t.Fatalf("the memories differ: %v, %v", err, plainErr)
-		}
-	})
+func TestALoopGoesOnWhereItRanOutOfFuel(t *testing.T) {
+	const rounds = 10 * guard.Fuel
+	counting := w.Seq(w.While(w.Get(0), w.Const(1), w.Add, w.Op(0x22, 0), w.Const(rounds), w.LessThan), w.Get(0))
+	guarded, err := guard.Rewrite(w.Module{Funcs: []w.Func{{Name: "run", Results: []byte{w.I32}, Locals: 1, Body: counting}}}.Bytes())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := w.NewMachine(t, 11).Run(w.Program{Binary: guarded.Binary}); err != nil || got.Results != strconv.Itoa(rounds) {
+		t.Errorf("it counted to %s, %v", got.Results, err)
+	}
+	if _, err := w.NewMachine(t, 9).Run(w.Program{Binary: guarded.Binary}); err == nil {
+		t.Error("it spent too little fuel")
+	}
 }
 
 // FuzzRewrite holds that whatever is accepted comes to an end, and that what ends by itself does
@@ -179,20 +160,21 @@ func FuzzRewrite(f *testing.F) {
 	f.Add(running(w.While(w.Get(0), w.Const(1), w.Add, w.Op(0x22, 0), w.Const(9), w.LessThan), w.Const(4), w.Get(0), w.Store))
 	f.Add(running(w.Const(0), w.Code{0xfd, 12}, slices.Repeat(w.Code{3}, 16), w.Code{0xfd, 11, 0, 0}))
 	f.Add(w.Module{Start: true, Data: []byte("data"), Funcs: []w.Func{{Name: "run"}, {Body: w.Seq(w.Const(0), w.Code{0x11, 0, 0})}}}.Bytes())
-	m := newMachine(f, 2)
+	m := w.NewMachine(f, 2)
 	f.Fuzz(func(t *testing.T, binary []byte) {
 		guarded, err := guard.Rewrite(binary)
 		if err != nil || len(guarded.Imports) > 0 {
 			return
 		}
-		m.ticks = 0
-		got, err := m.run(guarded.Binary)
+		// What passes the guard is tuned next, which must not panic.
+		_, _ = w.Prepare(binary)
+		got, err := m.Run(w.Program{Binary: guarded.Binary})
 		// Tables grow less far under the guard, and the runtime trusts the counts in a name section.
 		if err != nil || bytes.Contains(guarded.Binary, w.TableGrow[:2]) || bytes.Contains(binary, []byte("name")) {
 			return
 		}
-		if want, err := m.run(binary); err == nil && got != want {
-			t.Fatalf("guarded gives %s, trapped %t; plain gives %s, trapped %t", got.results, got.trapped, want.results, want.trapped)
+		if want, err := m.Run(w.Program{Binary: binary}); err == nil && got != want {
+			t.Fatalf("guarded gives %s, trapped %t; plain gives %s, trapped %t", got.Results, got.Trapped, want.Results, want.Trapped)
 		}
 	})
 }

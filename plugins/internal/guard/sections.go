@@ -1,33 +1,6 @@
 package guard
 
-const (
-	sectionCustom = iota
-	sectionType
-	sectionImport
-	sectionFunction
-	sectionTable
-	sectionMemory
-	sectionGlobal
-	sectionExport
-	sectionStart
-	sectionElement
-	sectionCode
-	sectionData
-	sectionDataCount
-	sectionTag
-)
-
-const (
-	kindFunction = 0
-	kindGlobal   = 3
-
-	typeI32       = 0x7f
-	typeV128      = 0x7b
-	typeFuncRef   = 0x70
-	typeExternRef = 0x6f
-	typeFunction  = 0x60
-	typeNone      = 0x40
-)
+import "github.com/jostle/jostle/plugins/internal/wasm"
 
 // rewriter holds what the original module has declared so far.
 type rewriter struct {
@@ -38,157 +11,155 @@ type rewriter struct {
 	elements   int
 	complexity int64
 	hasCode    bool
-	// namesData says that code may name data segments by their index.
-	namesData bool
 }
 
-func (m *rewriter) sections(r *reader) {
+func (m *rewriter) sections(r *wasm.Reader) {
 	steps := []struct {
 		id      byte
-		rewrite func(out []byte, r *reader) []byte
+		rewrite func(out []byte, r *wasm.Reader) []byte
 		// needed says that the guard adds to the section, so that it is written even if absent.
 		needed bool
 	}{
-		{sectionType, m.typeSection, true},
-		{sectionImport, m.importSection, true},
-		{sectionFunction, m.functionSection, false},
-		{sectionTable, tableSection, false},
-		{sectionMemory, m.memorySection, false},
-		{sectionGlobal, m.globalSection, true},
-		{sectionExport, m.exportSection, true},
-		{sectionStart, m.function, false},
-		{sectionElement, m.elementSection, false},
-		{sectionDataCount, m.dataCountSection, false},
-		{sectionCode, m.codeSection, false},
-		{sectionData, m.dataSection, false},
+		{wasm.SectionType, m.typeSection, true},
+		{wasm.SectionImport, m.importSection, true},
+		{wasm.SectionFunction, m.functionSection, false},
+		{wasm.SectionTable, tableSection, false},
+		{wasm.SectionMemory, m.memorySection, false},
+		{wasm.SectionGlobal, m.globalSection, true},
+		{wasm.SectionExport, m.exportSection, true},
+		{wasm.SectionStart, m.function, false},
+		{wasm.SectionElement, m.elementSection, false},
+		{wasm.SectionDataCount, copyNumber, false},
+		{wasm.SectionCode, m.codeSection, false},
+		{wasm.SectionData, m.dataSection, false},
 	}
 	var out []byte
 	for _, step := range steps {
 		skipCustom(r)
-		content := reader{[]byte{0}}
-		if len(r.rest) > 0 && r.rest[0] == step.id {
-			r.byte()
-			content.rest = r.vector()
+		content := wasm.Reader{Rest: []byte{0}}
+		if len(r.Rest) > 0 && r.Rest[0] == step.id {
+			r.Byte()
+			content.Rest = r.Vector()
 		} else if !step.needed {
 			continue
 		}
 		out = step.rewrite(out[:0], &content)
-		content.finish()
-		m.Binary = appendVector(append(m.Binary, step.id), out)
+		content.Finish()
+		m.Binary = wasm.AppendVector(append(m.Binary, step.id), out)
 	}
-	if skipCustom(r); len(r.rest) > 0 {
-		malformed("a section is unknown or out of order")
+	if skipCustom(r); len(r.Rest) > 0 {
+		wasm.Malformed("a section is unknown or out of order")
 	}
 	if len(m.signatures) > 0 && !m.hasCode {
-		panic(refusal(truncated))
+		panic(wasm.ErrTruncated)
 	}
 }
 
-func skipCustom(r *reader) {
-	for len(r.rest) > 0 && r.rest[0] == sectionCustom {
-		r.byte()
-		r.vector()
+func skipCustom(r *wasm.Reader) {
+	for len(r.Rest) > 0 && r.Rest[0] == wasm.SectionCustom {
+		r.Byte()
+		r.Vector()
 	}
-	if len(r.rest) > 0 && r.rest[0] == sectionTag {
-		refuseFeature("exception handling")
+	if len(r.Rest) > 0 && r.Rest[0] == wasm.SectionTag {
+		wasm.RefuseFeature("exception handling")
 	}
 }
 
-func copyNumber(out []byte, r *reader) []byte { return appendUint(out, r.u32()) }
+func copyNumber(out []byte, r *wasm.Reader) []byte { return wasm.AppendUint(out, r.U32()) }
 
 // function copies the index of a function, which moves past the added import.
-func (m *rewriter) function(out []byte, r *reader) []byte {
-	index := r.index(len(m.Imports)+len(m.signatures), "function")
+func (m *rewriter) function(out []byte, r *wasm.Reader) []byte {
+	index := r.Index(len(m.Imports)+len(m.signatures), "function")
 	if index >= len(m.Imports) {
 		index++
 	}
-	return appendUint(out, index)
+	return wasm.AppendUint(out, index)
 }
 
-func (m *rewriter) typeSection(out []byte, r *reader) []byte {
-	n := r.count(maxEntries, "types")
-	out = appendUint(out, n+1)
+func (m *rewriter) typeSection(out []byte, r *wasm.Reader) []byte {
+	n := r.Count(maxEntries, "types")
+	out = wasm.AppendUint(out, n+1)
 	copyTypes := func(limit int, what string) int {
-		arity := r.count(limit, what)
-		out = appendUint(out, arity)
+		arity := r.Count(limit, what)
+		out = wasm.AppendUint(out, arity)
 		for range arity {
-			out = append(out, r.valueType())
+			out = append(out, r.ValueType())
 		}
 		return arity
 	}
 	for range n {
-		if r.byte() != typeFunction {
-			refuseFeature("garbage collection")
+		if r.Byte() != wasm.TypeFunction {
+			wasm.RefuseFeature("garbage collection")
 		}
-		out = append(out, typeFunction)
+		out = append(out, wasm.TypeFunction)
 		m.params = append(m.params, copyTypes(maxParams, "parameters in one type"))
 		copyTypes(maxResults, "results in one type")
 	}
-	return append(out, typeFunction, 1, typeI32, 1, typeI32)
+	return append(out, wasm.TypeFunction, 1, wasm.TypeI32, 1, wasm.TypeI32)
 }
 
-func (m *rewriter) importSection(out []byte, r *reader) []byte {
-	n := r.count(maxImports, "imports")
-	out = appendUint(out, n+1)
+func (m *rewriter) importSection(out []byte, r *wasm.Reader) []byte {
+	n := r.Count(maxImports, "imports")
+	out = wasm.AppendUint(out, n+1)
 	add := func(name Import, signature int) {
-		out = appendVector(appendVector(out, name.Namespace), name.Name)
-		out = appendUint(append(out, kindFunction), signature)
+		out = wasm.AppendVector(wasm.AppendVector(out, name.Namespace), name.Name)
+		out = wasm.AppendUint(append(out, wasm.KindFunction), signature)
 	}
 	for range n {
-		name := Import{string(r.vector()), string(r.vector())}
-		if r.byte() != kindFunction {
-			refuse("the module imports %.60q from %.60q, but a plugin must define its own memory, tables and globals", name.Name, name.Namespace)
+		name := Import{string(r.Vector()), string(r.Vector())}
+		if r.Byte() != wasm.KindFunction {
+			wasm.Refuse("the module imports %.60q from %.60q, but a plugin must define its own memory, tables and globals", name.Name, name.Namespace)
 		}
-		add(name, r.index(len(m.params), "type"))
+		add(name, r.Index(len(m.params), "type"))
 		m.Imports = append(m.Imports, name)
 	}
 	add(Import{Namespace, Tick}, len(m.params))
 	return out
 }
 
-func (m *rewriter) functionSection(out []byte, r *reader) []byte {
-	m.signatures = make([]int, r.count(maxEntries, "functions"))
-	out = appendUint(out, len(m.signatures))
+func (m *rewriter) functionSection(out []byte, r *wasm.Reader) []byte {
+	m.signatures = make([]int, r.Count(maxEntries, "functions"))
+	out = wasm.AppendUint(out, len(m.signatures))
 	for i := range m.signatures {
-		m.signatures[i] = r.index(len(m.params), "type")
-		out = appendUint(out, m.signatures[i])
+		m.signatures[i] = r.Index(len(m.params), "type")
+		out = wasm.AppendUint(out, m.signatures[i])
 	}
 	return out
 }
 
-func tableSection(out []byte, r *reader) []byte {
-	n := r.count(maxTables, "tables")
-	out = appendUint(out, n)
+func tableSection(out []byte, r *wasm.Reader) []byte {
+	n := r.Count(maxTables, "tables")
+	out = wasm.AppendUint(out, n)
 	for range n {
-		out = append(out, r.referenceType(), 1)
-		low, high := r.limits()
-		atMost(int(min(low, 1<<31-1)), maxEntries, "entries in a table")
-		out = appendUint(appendUint(out, low), min(high, maxEntries))
+		out = append(out, r.ReferenceType(), 1)
+		low, high := r.Limits()
+		wasm.AtMost(int(min(low, 1<<31-1)), maxEntries, "entries in a table")
+		out = wasm.AppendUint(wasm.AppendUint(out, low), min(high, maxEntries))
 	}
 	return out
 }
 
-func (m *rewriter) memorySection(out []byte, r *reader) []byte {
-	switch r.u32() {
+func (m *rewriter) memorySection(out []byte, r *wasm.Reader) []byte {
+	switch r.U32() {
 	case 0:
 		return append(out, 0)
 	case 1:
-		low, high := r.limits()
+		low, high := r.Limits()
 		m.Pages = low
-		return appendUint(appendUint(append(out, 1, 1), low), min(high, 1<<16))
+		return wasm.AppendUint(wasm.AppendUint(append(out, 1, 1), low), min(high, 1<<16))
 	}
-	refuseFeature("multiple memories")
+	wasm.RefuseFeature("multiple memories")
 	return nil
 }
 
-func (m *rewriter) globalSection(out []byte, r *reader) []byte {
-	n := r.count(maxGlobals, "globals")
-	out = appendUint(out, n+2)
+func (m *rewriter) globalSection(out []byte, r *wasm.Reader) []byte {
+	n := r.Count(maxGlobals, "globals")
+	out = wasm.AppendUint(out, n+2)
 	for range n {
-		out = m.constant(append(out, r.valueType(), r.byte()), r)
+		out = m.constant(append(out, r.ValueType(), r.Byte()), r)
 	}
 	m.globals = n
-	mutableZero := []byte{typeI32, 1, opI32Const, 0, opEnd}
+	mutableZero := []byte{wasm.TypeI32, 1, wasm.OpI32Const, 0, wasm.OpEnd}
 	return append(append(out, mutableZero...), mutableZero...)
 }
 
@@ -196,44 +167,44 @@ func (m *rewriter) fuelGlobal() int  { return m.globals }
 func (m *rewriter) depthGlobal() int { return m.globals + 1 }
 
 // constant copies an expression of one instruction.
-func (m *rewriter) constant(out []byte, r *reader) []byte {
-	switch op := r.byte(); op {
-	case opI32Const, opI64Const, opF32Const, opF64Const, opRefNull, opRefFunc, opGlobalGet, opVector:
+func (m *rewriter) constant(out []byte, r *wasm.Reader) []byte {
+	switch op := r.Byte(); op {
+	case wasm.OpI32Const, wasm.OpI64Const, wasm.OpF32Const, wasm.OpF64Const, wasm.OpRefNull, wasm.OpRefFunc, wasm.OpGlobalGet, wasm.OpVector:
 		out = m.operands(append(out, op), op, r)
 	default:
-		malformed("an initial value is not constant")
+		wasm.Malformed("an initial value is not constant")
 	}
-	if r.byte() != opEnd {
-		refuseFeature("extended constant expressions")
+	if r.Byte() != wasm.OpEnd {
+		wasm.RefuseFeature("extended constant expressions")
 	}
-	return append(out, opEnd)
+	return append(out, wasm.OpEnd)
 }
 
-func (m *rewriter) exportSection(out []byte, r *reader) []byte {
-	n := r.count(maxEntries, "exports")
-	out = appendUint(out, n+1)
+func (m *rewriter) exportSection(out []byte, r *wasm.Reader) []byte {
+	n := r.Count(maxEntries, "exports")
+	out = wasm.AppendUint(out, n+1)
 	for range n {
-		out = appendVector(out, r.vector())
-		kind := r.byte()
+		out = wasm.AppendVector(out, r.Vector())
+		kind := r.Byte()
 		switch out = append(out, kind); kind {
-		case kindFunction:
+		case wasm.KindFunction:
 			out = m.function(out, r)
-		case kindGlobal:
-			out = appendUint(out, r.index(m.globals, "global"))
+		case wasm.KindGlobal:
+			out = wasm.AppendUint(out, r.Index(m.globals, "global"))
 		default:
 			out = copyNumber(out, r)
 		}
 	}
-	return appendUint(append(appendVector(out, Depth), kindGlobal), m.depthGlobal())
+	return wasm.AppendUint(append(wasm.AppendVector(out, Depth), wasm.KindGlobal), m.depthGlobal())
 }
 
-func (m *rewriter) elementSection(out []byte, r *reader) []byte {
+func (m *rewriter) elementSection(out []byte, r *wasm.Reader) []byte {
 	const notActive, explicitTable, expressions = 1, 2, 4
-	n := r.count(maxEntries, "element segments")
-	out = appendUint(out, n)
+	n := r.Count(maxEntries, "element segments")
+	out = wasm.AppendUint(out, n)
 	for range n {
-		flags := r.index(8, "kind of element segment")
-		out = appendUint(out, flags)
+		flags := r.Index(8, "kind of element segment")
+		out = wasm.AppendUint(out, flags)
 		if flags&notActive == 0 {
 			if flags&explicitTable != 0 {
 				out = copyNumber(out, r)
@@ -245,17 +216,34 @@ func (m *rewriter) elementSection(out []byte, r *reader) []byte {
 			copyEntry = m.constant
 		}
 		if typed := flags&(notActive|explicitTable) != 0; typed && flags&expressions != 0 {
-			out = append(out, r.referenceType())
+			out = append(out, r.ReferenceType())
 		} else if typed {
-			out = appendUint(out, r.index(1, "kind of element"))
+			out = wasm.AppendUint(out, r.Index(1, "kind of element"))
 		}
-		entries := r.count(maxEntries, "table elements")
+		entries := r.Count(maxEntries, "table elements")
 		m.elements += entries
-		atMost(m.elements, maxEntries, "table elements")
-		out = appendUint(out, entries)
+		wasm.AtMost(m.elements, maxEntries, "table elements")
+		out = wasm.AppendUint(out, entries)
 		for range entries {
 			out = copyEntry(out, r)
 		}
+	}
+	return out
+}
+
+func (m *rewriter) dataSection(out []byte, r *wasm.Reader) []byte {
+	const passive, explicitMemory = 1, 2
+	n := r.Count(maxEntries, "data segments")
+	out = wasm.AppendUint(out, n)
+	for range n {
+		flags := r.Index(3, "kind of data segment")
+		if out = wasm.AppendUint(out, flags); flags == explicitMemory {
+			out = memoryIndex(out, r)
+		}
+		if flags != passive {
+			out = m.constant(out, r)
+		}
+		out = wasm.AppendVector(out, r.Vector())
 	}
 	return out
 }

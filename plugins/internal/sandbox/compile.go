@@ -15,32 +15,60 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
-	"github.com/jostle/jostle/plugins/internal/guard"
+	"github.com/jostle/jostle/plugins/internal/wasm"
 	"github.com/jostle/jostle/sdk/abi"
 )
 
 const (
-	pageBytes      = 1 << 16
 	compileTimeout = 2 * time.Minute
 	maxCompilers   = 4
 	markerPrefix   = "jostle_abi_"
 )
 
 // Compile guards and compiles a module, and checks its imports and exports. It runs none of it.
-func Compile(ctx context.Context, binary []byte, options Options) (*Module, error) {
-	guarded, err := guard.Rewrite(binary)
+// verify gives the module's sha256, and works it out only once. Unless it succeeds, no part of the
+// module is looked at.
+func Compile(ctx context.Context, binary []byte, verify func() (string, error), options Options) (*Module, error) {
+	options.CacheDir = privateDir(options.CacheDir)
+	path := preparedPath(options.CacheDir, binary)
+	if kept, err := readPrepared(path); err == nil {
+		// What is kept is all but surely this module, so it loads while the hash is worked out.
+		go func() { _, _ = verify() }()
+		m, err := compilePrepared(ctx, kept, options)
+		if sum, mismatch := verify(); mismatch == nil && sum == kept.sum {
+			return m, err
+		} else if err == nil {
+			_ = m.Close()
+		}
+	}
+	sum, err := verify()
 	if err != nil {
 		return nil, err
 	}
-	if need := int64(guarded.Pages) * pageBytes; need > options.Memory {
+	guarded, err := prepare(binary, sum)
+	if err != nil {
+		return nil, err
+	}
+	if path != "" {
+		// A cache that cannot be written only costs the next run some time.
+		_ = guarded.write(path)
+	}
+	return compilePrepared(ctx, guarded, options)
+}
+
+func compilePrepared(ctx context.Context, guarded prepared, options Options) (*Module, error) {
+	if need := int64(guarded.Pages) * wasm.PageBytes; need > options.Memory {
 		return nil, fmt.Errorf("the module starts with %s of memory, and its limit is %s; raise `memory`", size(need), size(options.Memory))
 	}
 	if err := checkImports(guarded.Imports); err != nil {
 		return nil, err
 	}
-	m := &Module{Options: options, Imports: guarded.Imports, slots: make(chan struct{}, runtime.GOMAXPROCS(0)), uses: map[string]*Use{}}
-	m.cache = privateCache(options.CacheDir)
-	err = m.compile(ctx, guarded.Binary)
+	m := &Module{Options: options, SHA256: guarded.sum, Imports: guarded.Imports, data: guarded.data, slots: make(chan struct{}, runtime.GOMAXPROCS(0)), uses: map[string]*Use{}}
+	if options.CacheDir != "" {
+		// Without a cache, the module is only slower to load.
+		m.cache, _ = wazero.NewCompilationCacheWithDir(options.CacheDir)
+	}
+	err := m.compile(ctx, guarded.Binary)
 	if err != nil && m.cache != nil && ctx.Err() == nil && !errors.Is(err, errSlowCompile) {
 		// The fault may be that of a damaged or read-only cache, which is then emptied.
 		_ = m.Close()
@@ -60,21 +88,6 @@ func Compile(ctx context.Context, binary []byte, options Options) (*Module, erro
 		return nil, err
 	}
 	return m, nil
-}
-
-// privateCache returns nil for a folder that others can write to, since what it holds is run unchecked.
-func privateCache(dir string) wazero.CompilationCache {
-	if dir == "" || os.MkdirAll(dir, 0o700) != nil {
-		return nil
-	}
-	if info, err := os.Stat(dir); err != nil || !isPrivate(info) {
-		return nil
-	}
-	cache, err := wazero.NewCompilationCacheWithDir(dir)
-	if err != nil {
-		return nil
-	}
-	return cache
 }
 
 var errSlowCompile = errors.New("the module takes more than " + compileTimeout.String() + " to compile")

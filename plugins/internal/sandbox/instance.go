@@ -12,6 +12,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/jostle/jostle/plugins/internal/guard"
+	"github.com/jostle/jostle/plugins/internal/tune"
 	"github.com/jostle/jostle/sdk"
 	"github.com/jostle/jostle/sdk/abi"
 )
@@ -58,7 +59,7 @@ type instance struct {
 type instanceKey struct{}
 
 func (m *Module) instantiate(ctx context.Context) (*instance, error) {
-	in := &instance{module: m, functions: map[Export]api.Function{}, opened: map[*Use]bool{}, memory: memory{limit: uint64(m.Memory)}}
+	in := &instance{module: m, functions: map[Export]api.Function{}, opened: map[*Use]bool{}, memory: memory{limit: uint64(m.Memory), data: m.data}}
 	in.self = context.WithValue(context.Background(), instanceKey{}, in)
 	allocator := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return &in.memory })
 	in.begin(ctx)
@@ -184,6 +185,8 @@ type memory struct {
 	bytes   []byte
 	limit   uint64
 	refused bool
+	// data is copied in when the memory is first given a size.
+	data tune.Data
 }
 
 func (m *memory) Reallocate(size uint64) []byte {
@@ -195,6 +198,8 @@ func (m *memory) Reallocate(size uint64) []byte {
 		m.bytes = append(make([]byte, 0, min(size+size/2, m.limit)), m.bytes...)
 	}
 	m.bytes = m.bytes[:size]
+	copy(m.bytes[m.data.Address:], m.data.Content)
+	m.data = tune.Data{}
 	return m.bytes
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/tetratelabs/wazero/api"
 
 	"github.com/jostle/jostle/plugins/internal/guard"
+	"github.com/jostle/jostle/plugins/internal/tune"
 )
 
 // Export is the name of a function that answers a batch.
@@ -43,7 +44,9 @@ type Options struct {
 // Module is a compiled plugin with its instances. It is safe for concurrent use.
 type Module struct {
 	Options
+	SHA256   string
 	Imports  []guard.Import
+	data     tune.Data
 	cache    wazero.CompilationCache
 	runtime  wazero.Runtime
 	compiled wazero.CompiledModule

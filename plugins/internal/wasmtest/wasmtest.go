@@ -1,4 +1,4 @@
-// Package wasmtest assembles small modules, so that tests of the sandbox need no toolchain.
+// Package wasmtest assembles and runs small modules, so that tests of the sandbox need no toolchain.
 package wasmtest
 
 import (
@@ -47,6 +47,9 @@ func signed(op byte, n int64) Code {
 
 // Const pushes an i32.
 func Const(n int32) Code { return signed(0x41, int64(n)) }
+
+// Const64 pushes an i64.
+func Const64(n int64) Code { return signed(0x42, n) }
 
 // Place pushes the i64 by which a plugin returns a buffer.
 func Place(address, length uint32) Code { return signed(0x42, int64(address)<<32|int64(length)) }
