@@ -147,12 +147,14 @@ func reportSpeed(host plugins.Host, extismModule []byte, inputs []sdk.Input) {
 			}
 		}
 	}
-	table := [][]string{{"Runner", "CPU ns a row, at best", "Against native", "Target"}}
+	table := [][]string{{"Runner", "CPU ns a row, at best", "Against native", "In the median round", "Target"}}
 	for _, c := range contestants {
-		table = append(table, []string{c.name, fmt.Sprintf("%.0f", slices.Min(c.times)), fmt.Sprintf("%.2f×", slices.Min(c.times)/slices.Min(contestants[native].times)), c.target})
+		best, usual := slices.Min(c.times)/slices.Min(contestants[native].times), median(c.times)/median(contestants[native].times)
+		table = append(table, []string{c.name, fmt.Sprintf("%.0f", slices.Min(c.times)), fmt.Sprintf("%.2f×", best), fmt.Sprintf("%.2f×", usual), c.target})
 	}
 	share := slices.Min(contestants[goGuest].times) / slices.Min(contestants[extismTimed].times)
-	table = append(table, []string{"jostle's Go guest as a share of Extism's, timeout on", "", fmt.Sprintf("%.2f", share), "at most 0.2"})
+	usualShare := median(contestants[goGuest].times) / median(contestants[extismTimed].times)
+	table = append(table, []string{"jostle's Go guest as a share of Extism's, timeout on", "", fmt.Sprintf("%.2f", share), fmt.Sprintf("%.2f", usualShare), "at most 0.2"})
 	measure.Table(fmt.Sprintf("Plugins: a %d-byte transform in batches of %d (wazero %s, %s)", rowBytes, batchRows, version("github.com/tetratelabs/wazero"), runtime.Version()), table...)
 }
 
@@ -171,7 +173,7 @@ func reportLoading(host plugins.Host, modules map[string][]byte) {
 		}
 		table = append(table, []string{guest, fmt.Sprintf("%d kB", len(modules[guest])/1000), fmt.Sprintf("%.0f ms", times[0]), fmt.Sprintf("%.0f ms", median(times[1:])), fmt.Sprintf("%.0f ms", slices.Min(times[1:])), "under 100 ms"})
 	}
-	measure.Table("Plugins: wall time to hash, guard, compile, start and configure", table...)
+	measure.Table("Plugins: wall time to hash, prepare, compile, start and configure", table...)
 }
 
 func reportMemory(host plugins.Host, inputs []sdk.Input) {
