@@ -47,9 +47,12 @@ func (t *threshold) metric() rule {
 func (t *threshold) recorded(noun, number string) rule {
 	number = "(" + number + " ?? nil)" // a column with a fallback may be absent
 	r := t.total(noun, number)
-	r.where = "trim(" + number + ` ?? "") != ""` // an empty cell has no number either
+	r.where = filled(number)
 	return r
 }
+
+// filled is the condition that a cell is neither null nor empty.
+func filled(cell string) string { return "trim(" + cell + ` ?? "") != ""` }
 
 func (t *threshold) rubric() rule {
 	var index int

@@ -187,6 +187,7 @@ func (t *threshold) statistic(subtype string) rule {
 	if r.skip != "" {
 		r.skip = fmt.Sprintf("jostle has no equal of the statistic %q", statistic)
 	}
+	r.where = filled(t.column())
 	return r
 }
 
