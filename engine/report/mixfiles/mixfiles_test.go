@@ -96,6 +96,13 @@ func TestTextStaysTextInASpreadsheet(t *testing.T) {
 	}
 }
 
+func TestARowKeepsItsID(t *testing.T) {
+	files, err := write(nil, report.Case{Row: 1, ID: "call-7"})
+	if got := files[resultsFile].String(); err != nil || !strings.Contains(got, "\tindex\tid\n") || !strings.HasSuffix(got, "\t1\tcall-7\n") {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestAFailedFileIsAnError(t *testing.T) {
 	full := errors.New("disk full")
 	if files, err := write(full); !errors.Is(err, full) || !gjson.Valid(files[outFile].String()) {

@@ -36,6 +36,7 @@ func resultColumns() []column {
 		{"failure", func(c *report.Case) any { return c.Speech.Failure }},
 		{"message", func(c *report.Case) any { return failureMessage(c) }},
 		{"index", func(c *report.Case) any { return c.Row }},
+		{"id", func(c *report.Case) any { return c.ID }},
 	}
 }
 
