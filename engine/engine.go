@@ -70,10 +70,13 @@ func Run(ctx context.Context, document *suite.Document, options Options) (*repor
 		}
 	}
 	err = mask.Error(p.Run(ctx))
-	if err == nil && options.Shard.Count == 0 && !options.DryRun {
+	if err == nil && options.Shard.Count == 0 {
 		if wrong := p.Totals.Metrics.Check(); wrong != nil {
 			return nil, invalid.Mark(mask.Error(wrong))
 		}
+	}
+	if options.DryRun {
+		p.Totals.Metrics.Reset()
 	}
 	if privacy.Redact || p.Suite.Masks() {
 		p.Totals.Rename(privacy.Conceal)

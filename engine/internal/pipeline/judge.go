@@ -46,6 +46,9 @@ func fromFinding(finding suite.Finding) judgement {
 func (w *worker) judgeRow(ctx context.Context, index int, tests []*test) {
 	r := &w.rows[index]
 	w.totals.Metrics.Add(&r.item)
+	if w.variants > 0 {
+		w.totals.Sameness.Add(&r.item.Answer)
+	}
 	w.outcomes = w.outcomes[:0]
 	for _, t := range tests {
 		totals := w.totals.Tests[t.index]
@@ -169,7 +172,12 @@ func (w *worker) judge(ctx context.Context, t *test, r *row, item *task.Item) ju
 		return judgement{verdict: report.Fail, err: err}
 	case w.Pipeline.judge != nil && w.Spec.FreeText:
 		return w.judgeByModel(ctx, item)
-	case item.Original != nil && w.Scorer.Agrees(item), item.Original == nil && w.Scorer.Correct(item):
+	}
+	return w.judgeByScorer(item)
+}
+
+func (w *worker) judgeByScorer(item *task.Item) judgement {
+	if item.Original != nil && w.Scorer.Agrees(item) || item.Original == nil && w.Scorer.Correct(item) {
 		return judgement{verdict: report.Pass}
 	}
 	return judgement{verdict: report.Fail}
@@ -186,6 +194,9 @@ func (w *worker) judgeByModel(ctx context.Context, item *task.Item) judgement {
 	}
 	output := predict.Text(item.Answer.Output)
 	if strings.TrimSpace(output) == strings.TrimSpace(predict.Text(reference)) {
+		if strings.TrimSpace(output) == "" {
+			return w.judgeByScorer(item)
+		}
 		return judgement{verdict: report.Pass}
 	}
 	rubric := "The text says the same, in substance, as this reference: " + predict.Quote(predict.Text(reference))

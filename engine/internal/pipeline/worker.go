@@ -95,11 +95,22 @@ func (w *worker) work(ctx context.Context, j *job) (err error) {
 		if err := context.Cause(ctx); err != nil {
 			return err
 		}
-		if w.totals.Rows++; !w.DryRun {
+		if w.totals.Rows++; w.DryRun {
+			w.countUnasked(w.rows[i].item)
+		} else {
 			w.judgeRow(ctx, i, j.tests)
 		}
 	}
 	return nil
+}
+
+// countUnasked lets a dry run check the data's labels. Cached answers are left out, since a few of
+// them may match no label by chance.
+func (w *worker) countUnasked(item task.Item) {
+	if w.model != nil {
+		item.Answer.Err = predict.ErrNotAsked
+	}
+	w.totals.Metrics.Add(&item)
 }
 
 func (w *worker) prepareRows(rows []table.Row) error {

@@ -8,14 +8,17 @@ import (
 )
 
 // doubts warns of totals that hint at a wrong set-up, under which tests of agreement pass all the same.
-func doubts(r *report.Report) (warnings []string) {
-	if r.DryRun || r.Partial != "" || r.Details == nil {
+func (t *Tally) doubts(r *report.Report) (warnings []string) {
+	if r.DryRun || r.Partial != "" {
 		return nil
 	}
 	if m := r.Metrics; m["wer"] == 1 && m["substitutions"]+m["insertions"] == 0 {
 		warnings = append(warnings, "every transcript is empty; check that the recogniser gets the audio")
+	} else if t.Sameness.constant() {
+		warnings = append(warnings, fmt.Sprintf("the model gave the same answer to all %d rows; check that it reads its input, since one that does not will always agree with itself", t.Sameness.Answers))
 	}
-	if c := r.Details.Confusion; c != nil && r.Task == "classification" {
+	if r.Details != nil && r.Details.Confusion != nil && r.Task == "classification" {
+		c := r.Details.Confusion
 		expected, answered := make([]int, len(c.Labels)), make([]int, len(c.Labels))
 		for i, row := range c.Counts {
 			for j, count := range row {

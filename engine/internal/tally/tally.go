@@ -38,6 +38,8 @@ type Tally struct {
 	Fingerprint uint64  `json:"fingerprint,string"`
 	Metrics     Metrics `json:"metrics"`
 	Tests       []*Test `json:"tests"`
+	// Sameness is of the unperturbed rows, in a run that has variants.
+	Sameness Sameness `json:"sameness,omitzero"`
 }
 
 // New returns empty totals.
@@ -65,6 +67,7 @@ func New(scorer task.Scorer, plans []Plan) *Tally {
 func (t *Tally) Merge(other *Tally) error {
 	t.Rows += other.Rows
 	t.Fingerprint += other.Fingerprint
+	t.Sameness.merge(other.Sameness)
 	for i, test := range t.Tests {
 		if err := test.merge(other.Tests[i]); err != nil {
 			return err
@@ -89,6 +92,9 @@ func (m *Metrics) Add(item *task.Item) {
 
 // Check returns an error if the totals show that the suite is wrong.
 func (m *Metrics) Check() error { return m.totals.Check() }
+
+// Reset forgets all items.
+func (m *Metrics) Reset() { m.totals = m.fresh() }
 
 func (m *Metrics) merge(other Metrics) error {
 	if m.totals == nil {

@@ -53,7 +53,7 @@ func (t *Tally) Fill(r *report.Report, plans []Plan, judging Judging) {
 		}
 	}
 	if r.Shard == "" {
-		r.Verdict, r.Warnings = overall(r, ran), append(r.Warnings, doubts(r)...)
+		r.Verdict, r.Warnings = overall(r, ran), append(r.Warnings, t.doubts(r)...)
 	}
 }
 

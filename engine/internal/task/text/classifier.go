@@ -87,10 +87,14 @@ func sameLabel(a, b any) bool {
 
 func (*classifier) Correct(item *task.Item) bool { return sameLabel(item.Memo, item.Truth) }
 
-func (*classifier) Agrees(item *task.Item) bool { return sameLabel(item.Memo, item.Original.Memo) }
+func (*classifier) Agrees(item *task.Item) bool {
+	return !blank(item.Answer.Output) && sameLabel(item.Memo, item.Original.Memo)
+}
 
 func (*classifier) Explain(item *task.Item) string {
 	switch {
+	case item.Original != nil && blank(item.Answer.Output):
+		return emptyOutput
 	case item.Original != nil:
 		return fmt.Sprintf("the label changed from %s to %s", shown(item.Original.Answer.Output), shown(item.Answer.Output))
 	case item.Truth == nil:
@@ -137,6 +141,17 @@ func entropy(scores map[string]float64) (float64, bool) {
 }
 
 func isProbability(score float64) bool { return score >= 0 && score <= 1+1e-6 }
+
+// hasProbabilities is also true of an answer without scores.
+func hasProbabilities(item *task.Item) bool {
+	for _, score := range item.Answer.Scores {
+		if !isProbability(score) {
+			return false
+		}
+	}
+	score, scored := item.Score.(float64)
+	return !scored || isProbability(score)
+}
 
 // sensitivity is reliability-checklist's measure, for a variant that differs from its original.
 func sensitivity(item *task.Item) (float64, bool) {

@@ -13,6 +13,8 @@ type classTotals struct {
 	config *task.Config
 	// needsPositive says that a threshold names a metric that, with two classes, is about one of them.
 	needsPositive bool
+	// needsProbabilities says that a threshold names a metric of the scores.
+	needsProbabilities bool
 
 	Rows        int         `json:"rows"`
 	Correct     int         `json:"correct"`
@@ -22,19 +24,26 @@ type classTotals struct {
 	Risk        riskCurve   `json:"risk"`
 	Pairs       int         `json:"pairs"`
 	Sensitivity exact.Sum   `json:"sensitivity"`
+	// Improper counts the answers with a score that is no probability. One such leaves the metrics of
+	// the scores undefined, since the others are then likely to be logits that happen to be small.
+	Improper int `json:"improper,omitempty"`
 }
 
 func (s *classifier) NewTotals(uses func(string) bool) task.Totals {
 	return &classTotals{
-		config:        &s.config,
-		needsPositive: uses("f1") || uses("precision") || uses("recall"),
-		Risk:          riskCurve{keepAll: uses("aurc")},
+		config:             &s.config,
+		needsPositive:      uses("f1") || uses("precision") || uses("recall"),
+		needsProbabilities: slices.ContainsFunc([]string{"ece", "overconfidence", "aurc", "sensitivity"}, uses),
+		Risk:               riskCurve{keepAll: uses("aurc")},
 	}
 }
 
 func (t *classTotals) Add(item *task.Item) {
 	answered, ok := item.Memo.(label)
 	ok = ok && item.Answer.Err == nil
+	if ok && !hasProbabilities(item) {
+		t.Improper++
+	}
 	if value, defined := sensitivity(item); ok && defined {
 		t.Pairs++
 		t.Sensitivity.Add(value)
@@ -71,6 +80,7 @@ func (t *classTotals) Merge(totals task.Totals) {
 	t.Calibration.merge(&other.Calibration)
 	t.Risk.merge(&other.Risk)
 	t.Pairs += other.Pairs
+	t.Improper += other.Improper
 	t.Sensitivity.Merge(&other.Sensitivity)
 }
 
@@ -101,14 +111,14 @@ func (t *classTotals) positive() (string, bool) {
 
 func (t *classTotals) Metrics() report.Metrics {
 	metrics := report.Metrics{}
-	if t.Pairs > 0 {
+	if t.Pairs > 0 && t.Improper == 0 {
 		metrics["sensitivity"] = t.Sensitivity.Value() / float64(t.Pairs)
 	}
 	if t.Rows == 0 {
 		return metrics
 	}
 	metrics["accuracy"] = ratio(t.Correct, t.Rows)
-	if bins := t.Calibration.bins(); len(bins) > 0 {
+	if bins := t.Calibration.bins(); len(bins) > 0 && t.Improper == 0 {
 		metrics["ece"], metrics["overconfidence"] = calibrationErrors(bins)
 		metrics["aurc"], _ = t.Risk.curve()
 	}
@@ -132,13 +142,12 @@ func (t *classTotals) Details() *report.Details {
 	if t.Rows == 0 {
 		return nil
 	}
-	_, risks := t.Risk.curve()
-	return &report.Details{
-		Confusion:    t.Confusion.matrix(&t.Labels),
-		Labels:       t.Labels.scores(),
-		Calibration:  t.Calibration.bins(),
-		RiskCoverage: risks,
+	details := &report.Details{Confusion: t.Confusion.matrix(&t.Labels), Labels: t.Labels.scores()}
+	if t.Improper == 0 {
+		details.Calibration = t.Calibration.bins()
+		_, details.RiskCoverage = t.Risk.curve()
 	}
+	return details
 }
 
 func (t *classTotals) Check() error {
@@ -152,6 +161,10 @@ func (t *classTotals) Check() error {
 	}
 	if err := t.Labels.mismatch(t.config.Recorded); err != nil {
 		return err
+	}
+	if t.Improper > 0 && t.needsProbabilities {
+		return fmt.Errorf("%d of the rows have a score outside 0 to 1, and ece, overconfidence, aurc and sensitivity need probabilities; "+
+			"apply a softmax to logits, or divide percentages by 100", t.Improper)
 	}
 	if _, known := t.positive(); known || len(expected.ByKey) != 2 {
 		return nil

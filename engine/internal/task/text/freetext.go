@@ -123,8 +123,13 @@ func (s *freeText) Correct(item *task.Item) bool {
 
 func (s *freeText) Agrees(item *task.Item) bool {
 	before := item.Original.Answer.Output
-	return before != nil && item.Answer.Output != nil &&
+	return before != nil && item.Answer.Output != nil && !s.silent(item) &&
 		s.closest(item, []string{written(before)}) >= s.measure.bound()-tolerance
+}
+
+// silent reports an empty output, except to a question, which may have no answer.
+func (s *freeText) silent(item *task.Item) bool {
+	return s.measure != byTokenF1 && blank(item.Answer.Output)
 }
 
 // differentJSON is the closeness of texts that must be equal as JSON and are not.
@@ -159,6 +164,8 @@ func (s *freeText) Explain(item *task.Item) string {
 		return "the output is null or missing"
 	case len(references) == 0:
 		return "the row has no expected answer"
+	case s.silent(item):
+		return emptyOutput
 	case closeness == differentJSON && !strings.ContainsAny(written(item.Answer.Output)+references[0], "{["):
 		return "the output is not the same number as " + other
 	case closeness == differentJSON:

@@ -19,7 +19,8 @@ func TestFreeTextAgreement(t *testing.T) {
 	}{
 		{"generation", "a b c d e f g h i j", "a b c d e f g x y z", true},
 		{"generation", "a b c d e f g h i j", "a b c d e f w x y z", false},
-		{"generation", "", "", true},
+		{"generation", "", "", false},
+		{qa, "", "", true},
 		{"generation", "", "words", false},
 		{"generation", "?", "!", false},
 		{"generation", nil, nil, false},

@@ -54,6 +54,8 @@ func blank(value any) bool {
 	return value == nil || isText && strings.TrimSpace(text) == ""
 }
 
+const emptyOutput = "the output is empty"
+
 // list returns the elements of a list, also of one that a cell holds as JSON.
 func list(value any) ([]any, bool) {
 	switch value := value.(type) {
