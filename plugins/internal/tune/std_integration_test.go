@@ -4,15 +4,14 @@ package tune_test
 
 import (
 	"bytes"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
 
 	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
-	"github.com/jostle/jostle/plugins/internal/guard"
 	"github.com/jostle/jostle/plugins/internal/wasmtest"
 )
 
@@ -32,16 +31,10 @@ func TestGoPassesItsOwnTestsWhenTunedAndGuarded(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	runtime := wazero.NewRuntime(ctx)
-	defer runtime.Close(ctx)
-	wasi_snapshot_preview1.MustInstantiate(ctx, runtime)
-	tick := func(uint32) uint32 { return guard.Fuel }
-	if _, err := runtime.NewHostModuleBuilder(guard.Namespace).NewFunctionBuilder().WithFunc(tick).Export(guard.Tick).Instantiate(ctx); err != nil {
-		t.Fatal(err)
-	}
+	machine := wasmtest.NewMachineWith(t, wazero.NewRuntimeConfig(), math.MaxInt)
 	var printed bytes.Buffer
 	config := wazero.NewModuleConfig().WithArgs("test", "-test.short", "-test.v", "-test.run=^Test").WithStdout(&printed).WithStderr(&printed)
-	module, err := runtime.InstantiateWithConfig(ctx, program.Binary, config.WithSysNanotime().WithSysNanosleep().WithStartFunctions())
+	module, err := machine.InstantiateWithConfig(ctx, program.Binary, config.WithSysNanotime().WithSysNanosleep().WithStartFunctions())
 	if err != nil {
 		t.Fatal(err)
 	}

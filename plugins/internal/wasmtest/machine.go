@@ -16,16 +16,21 @@ import (
 
 var errStopped = errors.New("stopped by the guard")
 
-// Machine interprets modules, plain or guarded, and stops a guarded one after so many ticks.
+// Machine runs modules, plain or guarded, and stops a guarded one after so many ticks.
 type Machine struct {
 	wazero.Runtime
 	ticks int
 }
 
-// NewMachine returns a machine that lasts as long as the test.
+// NewMachine returns a small interpreter that lasts as long as the test.
 func NewMachine(t testing.TB, maxTicks int) *Machine {
+	return NewMachineWith(t, wazero.NewRuntimeConfigInterpreter().WithMemoryLimitPages(512), maxTicks)
+}
+
+// NewMachineWith is NewMachine on another runtime.
+func NewMachineWith(t testing.TB, config wazero.RuntimeConfig, maxTicks int) *Machine {
 	ctx := context.Background()
-	m := &Machine{Runtime: wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfigInterpreter().WithMemoryLimitPages(512))}
+	m := &Machine{Runtime: wazero.NewRuntimeWithConfig(ctx, config)}
 	t.Cleanup(func() { _ = m.Close(ctx) })
 	wasi_snapshot_preview1.MustInstantiate(ctx, m)
 	tick := func(uint32) uint32 {

@@ -2,8 +2,9 @@
 package wasmtest
 
 import (
-	"encoding/binary"
 	"slices"
+
+	"github.com/jostle/jostle/plugins/internal/wasm"
 )
 
 // The value types.
@@ -35,15 +36,9 @@ var (
 )
 
 // Uint encodes an index or a count.
-func Uint(n int) Code { return binary.AppendUvarint(nil, uint64(n)) }
+func Uint(n int) Code { return wasm.AppendUint(nil, n) }
 
-func signed(op byte, n int64) Code {
-	out := Code{op}
-	for ; n < -0x40 || n >= 0x40; n >>= 7 {
-		out = append(out, byte(n)|0x80)
-	}
-	return append(out, byte(n)&0x7f)
-}
+func signed(op byte, n int64) Code { return wasm.AppendInt(Code{op}, n) }
 
 // Const pushes an i32.
 func Const(n int32) Code { return signed(0x41, int64(n)) }
@@ -106,7 +101,7 @@ func Section(id byte, entries ...[]byte) []byte {
 }
 
 // Header starts every module.
-const Header = "\x00asm\x01\x00\x00\x00"
+const Header = wasm.Header
 
 // Bytes encodes the module. Each function has the type of its own number.
 func (m Module) Bytes() []byte {
