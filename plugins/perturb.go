@@ -130,6 +130,7 @@ func checkSpan(what, text string, start, end int) error {
 	if start < 0 || start > end || end > len(text) {
 		return fmt.Errorf("%s from %d to %d is out of bounds for a text of %d bytes", what, start, end, len(text))
 	}
+	// The two ends cut nothing, so a rewrite of the whole needs no look at the text.
 	if start > 0 && start < len(text) && !utf8.RuneStart(text[start]) || end < len(text) && !utf8.RuneStart(text[end]) {
 		return fmt.Errorf("%s from %d to %d cuts a character; offsets count bytes of UTF-8", what, start, end)
 	}

@@ -26,8 +26,8 @@ const (
 )
 
 // Compile guards and compiles a module, and checks its imports and exports. It runs none of it.
-// verify gives the module's sha256, and works it out only once. Unless it succeeds, no part of the
-// module is looked at.
+// verify gives the module's sha256, and works it out only once. Until it succeeds, the module is only
+// checksummed, and never parsed.
 func Compile(ctx context.Context, binary []byte, verify func() (string, error), options Options) (*Module, error) {
 	options.CacheDir = privateDir(options.CacheDir)
 	path := preparedPath(options.CacheDir, binary)

@@ -44,7 +44,10 @@ func Module(binary []byte) (tuned []byte, data Data, err error) {
 		case wasm.SectionCode:
 			s.content = codeSection(r, paramsOfFunction, byGo)
 		case wasm.SectionData:
-			if taken, ok := takeData(s.content, memoryBytes); ok && !namesData {
+			if namesData {
+				break
+			}
+			if taken, ok := takeData(s.content, memoryBytes); ok {
 				data = taken
 				continue
 			}
