@@ -84,6 +84,7 @@ func TestRecordsHoldAnyGoValue(t *testing.T) {
 	}
 	policy := compile(t, `task = "ner"
 data = {output = "reply.text", input = ["q"]}
+model.type = "command"
 [[test]]
 assert = '''output == input and row.user.tier == "gold" and row.user.spent == 0.1 and row.n == 5 and 2 in row.ids and
   row.Big == 9007199254740993 and scores.a > 0.5 and entities[0].text == "é" and matches_schema(row.user, "user.json")'''`,

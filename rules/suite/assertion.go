@@ -45,6 +45,11 @@ func (t *Test) WhereSees(name string) bool {
 // Uses reports whether the threshold names a total or metric, also under original or baseline, or one of those two.
 func (t *Test) Uses(name string) bool { return t.names != nil && slices.Contains(t.names.used, name) }
 
+// CountsCases reports whether the gate rests on how many cases passed.
+func (t *Test) CountsCases() bool {
+	return t.MinPassRate != nil || slices.ContainsFunc([]string{"pass_rate", "fail_rate", "passed", "failed"}, t.Uses)
+}
+
 // Protected returns the byte spans that protect matches, in order. They may overlap.
 func (t *Test) Protected(text string) ([][2]int, error) {
 	var all [][2]int
@@ -120,20 +125,26 @@ func (c *compiler) expressionMistakes(at *source.Node, name string, err error) {
 // column returns the index of a column in Case.Row. A test that does not run asks nothing of the data.
 func (c *compiler) column(t *Test, name string, at *source.Node, optional bool) int {
 	if t.Skip != "" {
-		return -1
+		return absent
 	}
-	columns := c.suite.Columns
-	i := slices.IndexFunc(columns, func(column Column) bool { return column.Name == name })
-	if i < 0 && len(columns) == maxColumns {
+	i := addColumn(&c.suite.Columns, Column{Name: name, Place: at.Place(), Optional: optional})
+	if i == maxColumns {
 		c.mistake(at, "the suite names more than %d columns, which is the limit", maxColumns)
-		return -1
+		c.suite.Columns = c.suite.Columns[:maxColumns]
+		return absent
 	}
+	return i
+}
+
+// addColumn returns the column's index. One that is there already stays optional only if both are.
+func addColumn(columns *[]Column, column Column) int {
+	i := slices.IndexFunc(*columns, func(have Column) bool { return have.Name == column.Name })
 	if i < 0 {
-		c.suite.Columns = append(columns, Column{Name: name, Place: at.Place(), Optional: optional})
-		return len(columns)
+		*columns = append(*columns, column)
+		return len(*columns) - 1
 	}
-	if columns[i].Optional && !optional {
-		columns[i].Optional, columns[i].Place = false, at.Place()
+	if (*columns)[i].Optional && !column.Optional {
+		(*columns)[i] = column
 	}
 	return i
 }

@@ -47,7 +47,8 @@ func (d *Document) Compile(catalogue Catalogue) (*Suite, error) {
 	if err := c.err(); err != nil {
 		return nil, err
 	}
-	c.suite.Fingerprint = c.fingerprint(d.root)
+	c.suite.Fingerprint, c.suite.metrics = c.fingerprint(d.root), c.metrics
+	c.suite.asked = c.suite.needs()
 	return c.suite, nil
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jostle/jostle/rules/internal/near"
 	"github.com/jostle/jostle/rules/internal/source"
+	"github.com/jostle/jostle/rules/internal/value"
 )
 
 // MaxBytes is the size of the largest suite.
@@ -30,6 +31,12 @@ func Parse(name string, src []byte) (*Document, error) {
 		return nil, Mistakes{{name, err.Line, err.Message}}
 	}
 	return &Document{Dir: origin.Dir, root: root}, nil
+}
+
+// NewDocument makes a suite of Go values, as JSON would have them. Its mistakes have no lines.
+func NewDocument(name string, tables map[string]any) *Document {
+	origin := source.Origin{File: name, Dir: filepath.Dir(name)}
+	return &Document{Dir: origin.Dir, root: source.Of(origin, value.Deep(tables))}
 }
 
 // Set replaces the value at a dotted key, such as model.name. After test comes a test's name or its

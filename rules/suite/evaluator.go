@@ -60,7 +60,7 @@ func (s *Suite) NewEvaluator() *Evaluator { return &Evaluator{suite: s} }
 
 // Where reports whether the test picks the row. A finding other than a pass is a where that could not tell.
 func (e *Evaluator) Where(ctx context.Context, t *Test, c *Case) (bool, Finding) {
-	if t.where == nil {
+	if t.where == nil || c.doubt != nil {
 		return true, Finding{}
 	}
 	if picked, sure := t.where.Shortcut(c); sure {
@@ -76,6 +76,8 @@ func (e *Evaluator) Where(ctx context.Context, t *Test, c *Case) (bool, Finding)
 // Assert judges a case of a test that Asserts.
 func (e *Evaluator) Assert(ctx context.Context, t *Test, c *Case) Finding {
 	switch {
+	case c.doubt != nil:
+		return findingOf(c.doubt)
 	case t.rule != nil:
 		return e.rule(t, c)
 	case t.compare != nil:

@@ -3,85 +3,120 @@ package suite
 import (
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/jostle/jostle/rules/internal/value"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
-// CaseOf makes a case of one recorded row. It takes the input, output and expected value from the
-// columns that [data] names, or else from the keys of those names.
-func (s *Suite) CaseOf(record map[string]any) *Case {
-	// field reads only what a test names, since a record may hold much else.
-	field := func(name, column string) any {
-		if !slices.Contains(s.seen, name) {
-			return nil
+// oneRecord is a Source of one row.
+type oneRecord map[string]any
+
+func (r oneRecord) Columns() []string { return slices.Collect(maps.Keys(r)) }
+func (r oneRecord) Format() string    { return "json" }
+
+func (r oneRecord) Has(column string) bool {
+	_, found, _ := r.reach(column)
+	return found
+}
+
+func (r oneRecord) get(column string) any {
+	v, _, _ := r.reach(column)
+	return value.Deep(v)
+}
+
+func (r oneRecord) reach(column string) (v any, found, twice bool) {
+	if column == record.Whole {
+		column = ""
+	}
+	return record.Reach(map[string]any(r), column)
+}
+
+// CaseOf makes a case of one row with its answer, as a run would of a file that has only that row.
+// Where a run would miss a column, the row may use a variable's own name: output, input, expected and so on.
+func (s *Suite) CaseOf(row map[string]any) *Case {
+	source, named := oneRecord(row), s.Data
+	if named.Output != "" && !source.Has(named.Output) {
+		named.Output = "output"
+	}
+	if named.Expected != "" && !source.Has(named.Expected) {
+		named.Expected = "expected"
+	}
+	lacksInput := slices.ContainsFunc(named.Input, func(column string) bool { return !source.Has(column) })
+	ownInput := lacksInput || len(named.Input) == 0 && s.Live() && source.Has("input")
+	if ownInput {
+		named.Input = []string{"input"}
+	}
+	l := s.layout(source, &named, s.asked, true)
+	c, values, item := &Case{}, make([]any, len(l.Columns)), &record.Item{}
+	for i, column := range l.Columns {
+		v, _, twice := source.reach(column.Name)
+		if values[i] = value.Deep(v); twice {
+			c.doubt = value.Brokenf("the key %q comes twice in this record, so its value is in doubt; remove one", column.Name)
 		}
-		if column != "" {
-			if v := lookUp(record, column); v != nil {
-				return value.Deep(v)
-			}
-		}
-		return value.Deep(lookUp(record, name))
 	}
-	c := &Case{Expected: field("expected", s.Data.Expected), Row: make([]any, len(s.Columns))}
-	c.Score, c.Transcript, c.Intent = field("score", ""), field("transcript", ""), field("intent", "")
-	c.Inputs = s.inputsOf(record)
-	c.Answer = &sdk.Answer{Output: field("output", s.Data.Output), Slots: field("slots", ""), Scores: scoresOf(field("scores", ""))}
-	c.Answer.Entities = entitiesOf(field("entities", ""), c.Inputs)
-	c.Answer.Meta, _ = field("meta", "").(map[string]any)
-	if reason := field("finish_reason", ""); reason != nil {
-		meta := map[string]any{"finish_reason": reason}
-		maps.Copy(meta, c.Answer.Meta)
-		c.Answer.Meta = meta
+	// An expected value that the task cannot read stays as it is, since the policy may never look at it.
+	_ = l.Read(values, item)
+	if wantsInput := s.asked.sees("input") || s.asked.sees("entities"); wantsInput && (ownInput || len(l.Inputs) == 0) {
+		item.Inputs = textsOf(source.get("input"))
 	}
-	if milliseconds, ok := value.Number(field("latency_ms", "")); ok {
-		c.Answer.Latency = max(1, time.Duration(milliseconds*float64(time.Millisecond)))
+	if s.Live() || !l.answered {
+		s.takeVariables(source, item)
 	}
-	for i, column := range s.Columns {
-		c.Row[i] = value.Deep(lookUp(record, column.Name))
-	}
+	c.Side, c.Expected, c.Row = SideOf(item), item.Expected, item.Row
 	return c
 }
 
-func (s *Suite) inputsOf(record map[string]any) []string {
-	if !slices.Contains(s.seen, "input") && !slices.Contains(s.seen, "entities") {
-		return nil
-	}
-	var inputs []any
-	for _, column := range s.Data.Input {
-		inputs = append(inputs, lookUp(record, column))
-	}
-	if len(inputs) == 0 || inputs[0] == nil {
-		inputs = []any{value.Plain(lookUp(record, "input"))}
-		if list, ok := inputs[0].([]any); ok {
-			inputs = list
+// takeVariables fills what a model would have given from the keys that are named as the variables are.
+func (s *Suite) takeVariables(source oneRecord, item *record.Item) {
+	answer := &item.Answer
+	for _, name := range answerNames() {
+		if !s.asked.sees(name) || !source.Has(name) {
+			continue
 		}
+		switch v := source.get(name); name {
+		case "score":
+			if s.Live() {
+				item.Score = v
+			}
+		case "transcript":
+			item.Transcript = v
+		case "intent":
+			item.Intent = v
+		case "slots":
+			answer.Slots = v
+		case "entities":
+			answer.Entities = entitiesOf(v, item.Inputs)
+		case "latency_ms":
+			if milliseconds, ok := value.Number(v); ok {
+				answer.Latency = max(1, time.Duration(milliseconds*float64(time.Millisecond)))
+			}
+		case "finish_reason":
+			answer.Meta = map[string]any{name: v}
+		case "meta":
+			if meta, ok := v.(map[string]any); ok {
+				maps.Copy(meta, answer.Meta)
+				answer.Meta = meta
+			}
+		}
+	}
+}
+
+// textsOf reads one input, or a list of several. It is nil unless all are text.
+func textsOf(v any) []string {
+	inputs, several := v.([]any)
+	if !several {
+		inputs = []any{v}
 	}
 	texts := make([]string, len(inputs))
 	for i, input := range inputs {
 		var ok bool
-		if texts[i], ok = value.Text(value.Plain(input)); !ok {
+		if texts[i], ok = value.Text(input); !ok {
 			return nil
 		}
 	}
 	return texts
-}
-
-func scoresOf(v any) map[string]float64 {
-	object, ok := v.(map[string]any)
-	if !ok {
-		return nil
-	}
-	scores := make(map[string]float64, len(object))
-	for label, score := range object {
-		if scores[label], ok = value.Number(score); !ok {
-			return nil
-		}
-	}
-	return scores
 }
 
 // entitiesOf turns offsets in code points into bytes of the first input, where there is one.
@@ -105,49 +140,4 @@ func entitiesOf(v any, inputs []string) []sdk.Entity {
 		}
 	}
 	return entities
-}
-
-// lookUp finds a column by its whole name, or else as a dotted path into nested values.
-func lookUp(record map[string]any, name string) any {
-	if name == wholeRow {
-		return record
-	}
-	return descend(record, name)
-}
-
-func descend(container any, path string) any {
-	if v, ok := member(container, path); ok {
-		return v
-	}
-	for at := range len(path) {
-		if path[at] != '.' {
-			continue
-		}
-		if inner, ok := member(container, path[:at]); ok {
-			return descend(value.Plain(inner), path[at+1:])
-		}
-	}
-	return nil
-}
-
-// member matches a name as a data file's header is matched: exactly, or else in any case.
-func member(container any, name string) (any, bool) {
-	switch container := container.(type) {
-	case map[string]any:
-		if v, ok := container[name]; ok {
-			return v, true
-		}
-		best, found := "", false
-		for key := range container {
-			if strings.EqualFold(strings.TrimSpace(key), name) && (!found || key < best) {
-				best, found = key, true
-			}
-		}
-		return container[best], found
-	case []any:
-		if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(container) {
-			return container[i], true
-		}
-	}
-	return nil, false
 }

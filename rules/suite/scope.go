@@ -6,17 +6,14 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/jostle/jostle/rules/internal/expression"
 	"github.com/jostle/jostle/rules/internal/near"
 	"github.com/jostle/jostle/rules/internal/source"
 	"github.com/jostle/jostle/rules/internal/value"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
-
-// wholeRow is the name of the column that holds the row as an object.
-const wholeRow = "*"
 
 // sideVariable is a name that a case and its original each have.
 type sideVariable struct {
@@ -61,19 +58,11 @@ func (s *Side) input() any {
 	return value.Plain(s.Inputs)
 }
 
-// entities gives offsets in code points, as JSON and slices of text have them.
 func (s *Side) entities() any {
-	list := make([]any, len(s.Answer.Entities))
-	for i, e := range s.Answer.Entities {
-		entity := map[string]any{"label": e.Label, "start": e.Start, "end": e.End}
-		if len(s.Inputs) > 0 && 0 <= e.Start && e.Start <= e.End && e.End <= len(s.Inputs[0]) {
-			text := s.Inputs[0]
-			entity["text"] = text[e.Start:e.End]
-			entity["start"], entity["end"] = utf8.RuneCountInString(text[:e.Start]), utf8.RuneCountInString(text[:e.End])
-		}
-		list[i] = entity
+	if len(s.Inputs) == 0 {
+		return value.Entities(s.Answer.Entities, "")
 	}
-	return list
+	return value.Entities(s.Answer.Entities, s.Inputs[0])
 }
 
 // caseScope resolves the names of one expression on a case.
@@ -134,7 +123,7 @@ func (s caseScope) resolveOn(path []string, guarded bool, side func(*Case) *Side
 	name := path[0]
 	switch {
 	case name == "row" && len(path) == 1:
-		return s.columnVariable(wholeRow, true), 1, nil
+		return s.columnVariable(record.Whole, true), 1, nil
 	case name == "row":
 		return s.columnVariable(strings.Join(path[1:], "."), guarded), len(path), nil
 	case s.recorded(name):
@@ -170,10 +159,13 @@ func (s caseScope) resolveOn(path []string, guarded bool, side func(*Case) *Side
 // recorded reports whether a name stands for the column of that name, because there is neither a
 // model nor a task to supply it.
 func (s caseScope) recorded(name string) bool {
-	if s.suite.Model != nil || s.suite.ASR != nil || name == "output" {
+	switch {
+	case s.suite.Live() || name == "output":
 		return false
+	case name == "score" || name == "scores":
+		return s.suite.Task == defaultTask
 	}
-	return name == "latency_ms" || name == "finish_reason" || name == "meta" || s.suite.Task == defaultTask && slices.Contains(answerNames(), name)
+	return slices.Contains(answerNames(), name) && !slices.Contains(record.TaskNamed(s.suite.Task).Gives, name)
 }
 
 func (s caseScope) columnVariable(name string, optional bool) expression.Variable {
@@ -184,9 +176,4 @@ func (s caseScope) columnVariable(name string, optional bool) expression.Variabl
 	return onCase(func(c *Case) any { return c.column(i) })
 }
 
-func (c *Case) column(i int) any {
-	if i < 0 || i >= len(c.Row) {
-		return nil
-	}
-	return value.Plain(c.Row[i])
-}
+func (c *Case) column(i int) any { return value.Plain(cell(c.Row, i)) }

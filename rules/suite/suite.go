@@ -49,8 +49,9 @@ type Suite struct {
 	Fingerprint string
 
 	masks sensitive.Set
-	// seen has the variables that any test names.
-	seen []string
+	// metrics are those of the task, and asked is what all the tests need.
+	metrics []string
+	asked   needs
 }
 
 // Column is a column that a suite names, as a dotted path where it is nested, or * for the whole row.

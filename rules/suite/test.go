@@ -83,6 +83,9 @@ type Case struct {
 	Expected any
 	// Row starts with the values of Suite.Columns. A missing one is nil.
 	Row []any
+
+	// doubt, if set, breaks every test: the row can be read in two ways.
+	doubt error
 }
 
 // Side is an input with the answer to it.

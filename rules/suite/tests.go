@@ -92,9 +92,6 @@ func (c *compiler) test(f fields) draft {
 			}
 		}
 	}
-	for _, name := range t.names.seen {
-		add(&c.suite.seen, name)
-	}
 	if !d.named {
 		t.Name = defaultName(t, f)
 	}

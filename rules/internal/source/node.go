@@ -3,13 +3,14 @@ package source
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -82,21 +83,7 @@ func Parse(origin Origin, src []byte) (*Node, *Error) {
 
 // plainText undoes what editors add: a byte-order mark, UTF-16 and carriage returns.
 func plainText(src []byte) []byte {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(src, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(src, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	}
-	if order != nil && len(src)%2 == 0 {
-		units := make([]uint16, len(src)/2)
-		for i := range units {
-			units[i] = order.Uint16(src[2*i:])
-		}
-		src = []byte(string(utf16.Decode(units)))
-	}
-	src = bytes.TrimPrefix(src, []byte("\ufeff"))
+	src, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), src)
 	src = bytes.ReplaceAll(src, []byte("\r\n"), []byte("\n"))
 	return bytes.ReplaceAll(src, []byte("\r"), []byte("\n"))
 }

@@ -77,6 +77,9 @@ func forgetLines(n *Node) {
 	}
 }
 
+// Of makes a tree of plain values.
+func Of(origin Origin, plain any) *Node { return tomlNode(origin, plain, nil, 0) }
+
 func tomlNode(origin Origin, decoded any, at *place, line int) *Node {
 	if at == nil {
 		at = &place{line: line}

@@ -16,6 +16,8 @@ func Plain(v any) any {
 	switch x := v.(type) {
 	case nil, string, int, float64, bool, []any, map[string]any:
 		return v
+	case int64:
+		return int(x)
 	case []byte:
 		return string(x)
 	case json.Number:
