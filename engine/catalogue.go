@@ -13,6 +13,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/perturb"
 	"github.com/jostle/jostle/engine/internal/perturb/audio"
 	"github.com/jostle/jostle/engine/internal/pluginset"
+	"github.com/jostle/jostle/engine/internal/predict"
 	"github.com/jostle/jostle/engine/internal/speech"
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/internal/task/text"
@@ -58,30 +59,25 @@ func Metrics() (metrics []Metric) {
 	return metrics
 }
 
-// compiled is a suite with the plugins that it needs kept open.
-type compiled struct {
-	*suite.Suite
-	// plugins changes with any plugin's content or configuration.
-	plugins string
-	close   func()
-}
-
-// compile loads a document's plugins and compiles it against all that the options offer. The judge may be nil.
-func compile(ctx context.Context, document *suite.Document, options Options, judge *sdk.Check) (*compiled, error) {
-	catalogue, set, err := loadCatalogue(ctx, document, options, judge)
+// compile loads a document's plugins, which the caller must close, and compiles it for a run with the options.
+func compile(ctx context.Context, document *suite.Document, options Options) (*suite.Suite, *pluginset.Set, error) {
+	catalogue, set, err := loadCatalogue(ctx, document, options)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	c := &compiled{plugins: set.Fingerprint, close: func() { _ = set.Close() }}
-	if c.Suite, err = document.Compile(catalogue); err != nil {
-		c.close()
-		return nil, invalid.Mark(err)
+	s, err := document.Compile(catalogue)
+	if err == nil {
+		err = narrow(s, options)
 	}
-	return c, nil
+	if err != nil {
+		_ = set.Close()
+		return nil, nil, invalid.Mark(err)
+	}
+	return s, set, nil
 }
 
 // loadCatalogue loads a document's plugins, which the caller must close.
-func loadCatalogue(ctx context.Context, document *suite.Document, options Options, judge *sdk.Check) (suite.Catalogue, *pluginset.Set, error) {
+func loadCatalogue(ctx context.Context, document *suite.Document, options Options) (suite.Catalogue, *pluginset.Set, error) {
 	declared, err := document.Plugins()
 	if err != nil {
 		return suite.Catalogue{}, nil, invalid.Mark(err)
@@ -95,7 +91,7 @@ func loadCatalogue(ctx context.Context, document *suite.Document, options Option
 		Perturbations: slices.Concat(set.Offer.Perturbations, hosted.Perturbations(options.Perturbations), Perturbations()),
 		Checks:        slices.Concat(options.Checks, set.Offer.Checks),
 		Adapters:      slices.Concat(hosted.Adapters(options.Adapters), set.Offer.Adapters),
-		Judge:         judge,
+		Judge:         predict.JudgeCheck(),
 		ReadFile:      readNamedFile,
 	}
 	for _, spec := range tasks() {

@@ -17,13 +17,12 @@ import (
 	"time"
 
 	"github.com/jostle/jostle/engine/internal/invalid"
+	"github.com/jostle/jostle/engine/internal/mask"
 	"github.com/jostle/jostle/engine/internal/pipeline"
-	"github.com/jostle/jostle/engine/internal/record"
 	"github.com/jostle/jostle/engine/internal/tally"
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/rules/suite"
-	"github.com/jostle/jostle/sdk"
 )
 
 // ErrInvalid is matched by an error that lies in the suite, a plugin, the data or the options, as
@@ -37,60 +36,52 @@ func Run(ctx context.Context, document *suite.Document, options Options) (*repor
 	if err := options.check(); err != nil {
 		return nil, invalid.Mark(err)
 	}
-	p := &pipeline.Pipeline{Config: options.pipelineConfig()}
-	compiled, err := compile(ctx, document, options, &sdk.Check{
-		Name: "judge", Args: []sdk.Kind{sdk.String, sdk.Any}, Result: sdk.Number, Call: p.Judge,
-	})
+	s, plugins, err := compile(ctx, document, options)
 	if err != nil {
 		return nil, err
 	}
-	defer compiled.close()
-	p.Suite, p.Spec = compiled.Suite, taskNamed(compiled.Task)
-	if err := narrow(p.Suite, options); err != nil {
-		return nil, invalid.Mark(err)
+	defer plugins.Close()
+	if options.DryRun && len(s.Data.Paths)+len(s.Data.Templates) == 0 {
+		return withoutData(ctx, s)
 	}
-	mask := record.Masker(p.Suite.Mask)
-	privacy := task.Privacy{Mask: mask, Redact: slices.ContainsFunc(p.Suite.Tests, func(t *suite.Test) bool { return t.Redact })}
-	if log := p.Log; log != nil {
-		p.Log = func(text string) { log(mask(text)) }
+	masker := mask.Masker(s.Mask)
+	p, err := pipeline.Open(ctx, s, taskNamed(s.Task), options.settings(), options.host(masker))
+	if err != nil {
+		return nil, masker.Error(err)
 	}
 	defer p.Close()
-	hasData := len(p.Suite.Data.Paths)+len(p.Suite.Data.Templates) > 0
-	if hasData || !options.DryRun {
-		if err := p.Open(ctx); err != nil {
-			return nil, mask.Error(err)
-		}
-	}
 	if options.DryRun {
-		if err := p.Suite.CheckExamples(ctx); err != nil {
+		withJudge, stop := p.Models.WithJudge(ctx)
+		defer stop(nil)
+		if err := s.CheckExamples(withJudge); err != nil {
 			return nil, invalid.Mark(err)
 		}
-		if !hasData {
-			return withoutData(p.Suite), nil
+	}
+	result, err := p.Run(ctx)
+	if err = masker.Error(err); err == nil && options.Shard.Count == 0 {
+		if wrong := result.Totals.Metrics.Check(); wrong != nil {
+			return nil, invalid.Mark(masker.Error(wrong))
 		}
 	}
-	err = mask.Error(p.Run(ctx))
-	if err == nil && options.Shard.Count == 0 {
-		if wrong := p.Totals.Metrics.Check(); wrong != nil {
-			return nil, invalid.Mark(mask.Error(wrong))
-		}
-	}
+	r, tests := newReport(p, result.Notes, options)
 	if options.DryRun {
-		p.Totals.Metrics.Reset()
+		result.Totals.Metrics.Reset()
 	}
-	if privacy.Redact || p.Suite.Masks() {
-		p.Totals.Rename(privacy.Conceal)
+	redacts := slices.ContainsFunc(s.Tests, func(t *suite.Test) bool { return t.Redact })
+	if redacts || s.Masks() {
+		result.Totals.Rename(task.Privacy{Mask: masker, Redact: redacts}.Conceal)
 	}
-	r := newReport(p, options)
 	switch {
-	case err != nil && privacy.Redact && !errors.Is(err, context.Cause(ctx)):
+	case err != nil && redacts && !errors.Is(err, context.Cause(ctx)):
 		r.Partial = "the run broke; its error may quote a row, so redact keeps it out of the report"
 	case err != nil:
 		r.Partial = err.Error()
 	case options.Shard.Count > 0 && !options.DryRun:
-		err = saveShard(p, r, compiled.plugins, options)
+		masker.Fields(r)
+		err = saveShard(p, result, r, plugins.Fingerprint, options)
 	}
-	p.Totals.Fill(r, p.Plans, tally.Judging{Strict: options.Strict && !options.DryRun, Baseline: options.Baseline})
+	result.Totals.Fill(r, tests, tally.Judging{Strict: options.Strict && !options.DryRun, Baseline: options.Baseline})
+	masker.Fields(r)
 	r.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
 	return r, err
 }
@@ -98,7 +89,10 @@ func Run(ctx context.Context, document *suite.Document, options Options) (*repor
 const dryRunReason = "a dry run judges nothing"
 
 // withoutData is the report of a dry run that had only the suite and its examples to check.
-func withoutData(s *suite.Suite) *report.Report {
+func withoutData(ctx context.Context, s *suite.Suite) (*report.Report, error) {
+	if err := s.CheckExamples(ctx); err != nil {
+		return nil, invalid.Mark(err)
+	}
 	r := &report.Report{
 		Version: report.Version, Suite: s.Name, Task: s.Task, Seed: s.Seed, Verdict: report.Skip, DryRun: true, Metrics: report.Metrics{},
 		Warnings: append(slices.Clone(s.Warnings), "no data was named, so only the suite and its examples were checked"),
@@ -106,33 +100,30 @@ func withoutData(s *suite.Suite) *report.Report {
 	for _, t := range s.Tests {
 		r.Tests = append(r.Tests, report.Test{Name: t.Name, Threshold: t.Threshold, Verdict: report.Skip, Reason: cmp.Or(t.Skip, dryRunReason)})
 	}
-	return r
+	return r, nil
 }
 
-func newReport(p *pipeline.Pipeline, options Options) *report.Report {
+// newReport returns a report without its totals, and the tests as it is to show them.
+func newReport(p *pipeline.Pipeline, notes []string, options Options) (*report.Report, []tally.Plan) {
+	s, tests := p.Plan.Suite, slices.Clone(p.Plan.Tests)
 	r := &report.Report{
-		Version: report.Version, Suite: p.Suite.Name, Task: p.Suite.Task, Seed: p.Suite.Seed,
-		Data:     report.Data{Files: p.Suite.Data.Paths, Inputs: p.InputNames()},
-		AllCases: options.AllCases, DryRun: options.DryRun, Warnings: slices.Concat(p.Suite.Warnings, p.Notes),
+		Version: report.Version, Suite: s.Name, Task: s.Task, Seed: s.Seed,
+		Data:     report.Data{Files: s.Data.Paths, Inputs: slices.Clone(p.Plan.Layout.Inputs)},
+		AllCases: options.AllCases, DryRun: options.DryRun, Warnings: slices.Concat(s.Warnings, notes),
 	}
-	for i, warning := range r.Warnings {
-		r.Warnings[i] = p.Suite.Mask(warning)
-	}
-	r.Model, r.Judge = p.Models()
+	r.Model, r.Judge = p.Models.Report()
 	if options.Shard.Count > 0 {
 		r.Shard = options.Shard.String()
 	}
 	if options.DryRun {
-		for i := range p.Plans {
-			if p.Plans[i].Skip == "" {
-				p.Plans[i].Skip = dryRunReason
-			}
+		for i := range tests {
+			tests[i].Skip = cmp.Or(tests[i].Skip, dryRunReason)
 		}
 	}
 	if options.DryRun && r.Judge != nil {
 		r.Warnings = append(r.Warnings, "the judge's calls depend on the model's answers, so a dry run cannot count them")
 	}
-	return r
+	return r, tests
 }
 
 // narrow gives the suite the data and the tests that the options ask for.

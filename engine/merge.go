@@ -22,25 +22,38 @@ func Merge(dirs []string, options Options) (*report.Report, error) {
 	if err != nil {
 		return nil, invalid.Mark(err)
 	}
-	totals, err := mergeTotals(shards)
+	first := shards[0]
+	spec := taskNamed(first.report.Task)
+	if spec.New == nil {
+		return nil, invalid.Mark(fmt.Errorf("%s is a run of the task %q, which this jostle does not know", first.dir, first.report.Task))
+	}
+	scorer, err := spec.New(first.Scoring.config(first.dir))
+	if err != nil {
+		return nil, invalid.Mark(err)
+	}
+	totals, err := mergeTotals(shards, spec, scorer)
 	if err == nil {
 		err = totals.Metrics.Check()
 	}
 	if err != nil {
 		return nil, invalid.Mark(err)
 	}
-	r := shards[0].report
-	r.Shard, r.Warnings = "", shards[0].Warnings
+	r := first.report
+	r.Shard, r.Warnings = "", first.Warnings
 	for _, s := range shards[1:] {
 		r.Seconds += s.report.Seconds
 		addCalls(r.Model, s.report.Model)
 		addCalls(r.Judge, s.report.Judge)
 	}
-	totals.Fill(r, shards[0].Plans, tally.Judging{Strict: options.Strict, Baseline: options.Baseline})
+	totals.Fill(r, first.Plans, tally.Judging{Strict: options.Strict, Baseline: options.Baseline})
 	if options.Recorder == nil {
 		return r, nil
 	}
-	if err := mergeCases(shards, totals, options.Recorder); err != nil {
+	err = mergeCases(shards, totals, scorer.Files(), options.Recorder)
+	if err == nil && spec.KeepsRows {
+		err = inRowOrder(shards, report.Rows, func(_ *shard, c *report.Case) error { return options.Recorder.Row(c) })
+	}
+	if err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -52,16 +65,8 @@ func addCalls(sum, part *report.Model) {
 	}
 }
 
-func mergeTotals(shards []*shard) (*tally.Tally, error) {
+func mergeTotals(shards []*shard, spec task.Spec, scorer task.Scorer) (_ *tally.Tally, err error) {
 	first := shards[0]
-	spec := taskNamed(first.report.Task)
-	if spec.New == nil {
-		return nil, fmt.Errorf("%s is a run of the task %q, which this jostle does not know", first.dir, first.report.Task)
-	}
-	scorer, err := spec.New(first.Scoring.config(first.dir))
-	if err != nil {
-		return nil, err
-	}
 	for i := range first.Plans {
 		if plan := &first.Plans[i]; plan.Skip == "" {
 			if plan.Gate, err = suite.Gate(plan.Header.Threshold, suiteTask(spec)); err != nil {
@@ -82,11 +87,11 @@ func mergeTotals(shards []*shard) (*tally.Tally, error) {
 	return totals, nil
 }
 
-// mergeCases records the cases of all shards. Each shard shrank and kept clips of its own first
+// mergeCases records the cases of all shards. Each shard shrank and kept files of its own first
 // cases, of which only the first of the whole run stay.
-func mergeCases(shards []*shard, totals *tally.Tally, recorder Recorder) error {
+func mergeCases(shards []*shard, totals *tally.Tally, files task.Files, recorder Recorder) error {
 	plans := shards[0].Plans
-	indexes, clips, shown := map[string]int{}, make([]int, len(plans)), make([]int, len(plans))
+	indexes, kept, shown := map[string]int{}, task.Attachments{}, make([]int, len(plans))
 	for i, plan := range plans {
 		indexes[plan.Header.Name] = i
 	}
@@ -96,10 +101,8 @@ func mergeCases(shards []*shard, totals *tally.Tally, recorder Recorder) error {
 		if c.Verdict != report.Pass {
 			shown[index]++
 		}
-		if c.Speech != nil && c.Speech.Clip != "" {
-			if clips[index]++; clips[index] > tally.Clips {
-				c.Speech.Clip = ""
-			} else if err := copyClip(s.dir, c.Speech.Clip, recorder); err != nil {
+		if name := kept.Keep(files, c); name != "" {
+			if err := copyFile(s.dir, name, recorder); err != nil {
 				return err
 			}
 		}
@@ -113,23 +116,20 @@ func mergeCases(shards []*shard, totals *tally.Tally, recorder Recorder) error {
 			return invalid.Mark(fmt.Errorf("the shards' cases.jsonl files hold %d failed or broken cases of %q, and their totals %d; copy each folder whole", shown[i], plans[i].Header.Name, want))
 		}
 	}
-	if !taskNamed(shards[0].report.Task).KeepsRows {
-		return nil
-	}
-	return inRowOrder(shards, report.Rows, func(_ *shard, c *report.Case) error { return recorder.Row(c) })
+	return nil
 }
 
-func copyClip(dir, name string, recorder Recorder) error {
+func copyFile(dir, name string, recorder Recorder) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return invalid.Mark(err)
 	}
 	defer root.Close()
-	clip, err := root.ReadFile(filepath.FromSlash(name))
+	content, err := root.ReadFile(filepath.FromSlash(name))
 	if err != nil {
 		return invalid.Mark(fmt.Errorf("%s: %w", dir, err))
 	}
-	return recorder.File(name, clip)
+	return recorder.File(name, content)
 }
 
 // inRowOrder visits the lines of one file of every shard, each of which is in order itself.

@@ -7,7 +7,9 @@ import (
 	"io"
 
 	"github.com/jostle/jostle/engine/data"
+	"github.com/jostle/jostle/engine/internal/mask"
 	"github.com/jostle/jostle/engine/internal/pipeline"
+	"github.com/jostle/jostle/engine/internal/predict"
 	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/plugins"
 	"github.com/jostle/jostle/sdk"
@@ -126,14 +128,24 @@ func (o Options) check() error {
 	return nil
 }
 
-func (o Options) pipelineConfig() pipeline.Config {
-	config := pipeline.Config{
-		Formats: o.Formats, Stdin: o.Stdin, Cache: o.Cache, Recorder: o.Recorder, Log: o.Log,
-		Limit: o.Limit, Jobs: o.Jobs, Shrink: o.Shrink, Shard: o.Shard.Index, Shards: o.Shard.Count, RateShare: o.RateShare,
-		AllCases: o.AllCases, DryRun: o.DryRun, Resume: o.Resume, EarlyStop: o.EarlyStop,
+func (o Options) settings() pipeline.Settings {
+	return pipeline.Settings{
+		Limit: o.Limit, Jobs: o.Jobs, Shrink: o.Shrink, Shard: o.Shard.Index, Shards: o.Shard.Count,
+		AllCases: o.AllCases, DryRun: o.DryRun, EarlyStop: o.EarlyStop && !o.DryRun,
+	}
+}
+
+func (o Options) host(masker mask.Masker) pipeline.Host {
+	host := pipeline.Host{
+		Formats: o.Formats, Stdin: o.Stdin, Recorder: o.Recorder,
+		Models: predict.Config{Cache: o.Cache, Resume: o.Resume, DryRun: o.DryRun, RateShare: o.RateShare, Log: func(line string) {
+			if o.Log != nil {
+				o.Log(masker(line))
+			}
+		}},
 	}
 	if o.Progress != nil {
-		config.Progress = func(rows, calls int, fraction float64) { o.Progress(Progress{rows, calls, fraction}) }
+		host.Progress = func(rows, calls int, fraction float64) { o.Progress(Progress{rows, calls, fraction}) }
 	}
-	return config
+	return host
 }

@@ -56,11 +56,7 @@ func Perturb(ctx context.Context, out io.Writer, request PerturbRequest, options
 	for name, path := range request.Plugins {
 		plugins[name] = map[string]any{"path": path}
 	}
-	document, err := documentOf(map[string]any{"plugins": plugins})
-	if err != nil {
-		return invalid.Mark(err)
-	}
-	catalogue, set, err := loadCatalogue(ctx, document, options, nil)
+	catalogue, set, err := loadCatalogue(ctx, suite.NewDocument(requestName, map[string]any{"plugins": plugins}), options)
 	if errors.Is(err, ErrInvalid) {
 		return invalid.Mark(withoutPlaces(err))
 	} else if err != nil {
@@ -90,15 +86,7 @@ func Perturb(ctx context.Context, out io.Writer, request PerturbRequest, options
 const requestName = "request"
 
 func withoutPlaces(err error) error {
-	return errors.New(regexp.MustCompile(`(?m)^`+requestName+`(:\d+)?: `).ReplaceAllString(err.Error(), ""))
-}
-
-func documentOf(tables map[string]any) (*suite.Document, error) {
-	text, err := toml.Marshal(tables)
-	if err != nil {
-		return nil, err
-	}
-	return suite.Parse(requestName, text)
+	return errors.New(regexp.MustCompile(`(?m)^`+requestName+`: `).ReplaceAllString(err.Error(), ""))
 }
 
 // compile goes by way of a suite, so that a request is checked as a test is.
@@ -107,7 +95,10 @@ func (r *PerturbRequest) compile(catalogue suite.Catalogue) (*suite.Test, error)
 	if err != nil {
 		return nil, err
 	}
-	test := map[string]any{"perturb": steps, "protect": r.Protect, "prob": r.Prob}
+	test := map[string]any{"perturb": steps, "protect": r.Protect}
+	if r.Prob != nil {
+		test["prob"] = *r.Prob
+	}
 	for key, n := range map[string]int{"count": r.Count, "max_edits": r.MaxEdits} {
 		if n != 0 {
 			test[key] = n
@@ -115,10 +106,7 @@ func (r *PerturbRequest) compile(catalogue suite.Catalogue) (*suite.Test, error)
 	}
 	// A test that perturbs needs a model, which is never started here.
 	catalogue.Adapters = []sdk.Adapter{{Name: "none"}}
-	document, err := documentOf(map[string]any{"test": []map[string]any{test}, "model": map[string]any{"type": "none"}})
-	if err != nil {
-		return nil, err
-	}
+	document := suite.NewDocument(requestName, map[string]any{"test": []any{test}, "model": map[string]any{"type": "none"}})
 	compiled, err := document.Compile(catalogue)
 	if err != nil {
 		return nil, withoutPlaces(err)
@@ -131,8 +119,8 @@ func (r *PerturbRequest) compile(catalogue suite.Catalogue) (*suite.Test, error)
 }
 
 // steps shares the parameters out. It leaves an unknown perturbation for the compiler to report.
-func (r *PerturbRequest) steps(offered []sdk.Perturbation) ([]map[string]any, error) {
-	var steps []map[string]any
+func (r *PerturbRequest) steps(offered []sdk.Perturbation) ([]any, error) {
+	var steps []any
 	var valid []string
 	unused := maps.Clone(r.Params)
 	for _, name := range r.Names {

@@ -58,20 +58,20 @@ func (s scoring) config(dir string) task.Config {
 	}
 }
 
-func saveShard(p *pipeline.Pipeline, r *report.Report, plugins string, options Options) error {
+func saveShard(p *pipeline.Pipeline, result pipeline.Result, r *report.Report, plugins string, options Options) error {
 	var tests []string
-	for i, plan := range p.Plans {
+	for i, plan := range p.Plan.Tests {
 		tests = append(tests, plan.Header.Name)
-		p.Totals.Tests[i].Causes.Trim()
+		result.Totals.Tests[i].Causes.Trim()
 	}
 	hash := func(value any) string { return fmt.Sprintf("%016x", digest.Value(0, value)) }
-	d := p.Scoring.Data
+	c, d := p.Plan.Scoring, p.Plan.Scoring.Data
 	text, err := json.Marshal(shardState{
 		Version: shardVersion, Index: options.Shard.Index, Count: options.Shard.Count,
-		Suite: p.Suite.Fingerprint, Data: hash(p.Content), Plugins: plugins, Models: hash(p.ModelIdentity()),
+		Suite: p.Plan.Suite.Fingerprint, Data: hash(result.Content), Plugins: plugins, Models: hash(p.Models.Identity()),
 		Flags: hash([]any{tests, options.AllCases, options.Shrink}), Shrink: options.Shrink,
-		Scoring: scoring{d.Positive, d.Scale, d.OutputScale, d.CaseSensitive, p.Scoring.HasExpected, p.Scoring.Recorded, p.Scoring.HasExtra},
-		Plans:   p.Plans, Totals: p.Totals, Warnings: r.Warnings,
+		Scoring: scoring{d.Positive, d.Scale, d.OutputScale, d.CaseSensitive, c.HasExpected, c.Recorded, c.HasExtra},
+		Plans:   p.Plan.Tests, Totals: result.Totals, Warnings: r.Warnings,
 	})
 	if err == nil {
 		err = options.Recorder.File(shardFile, text)

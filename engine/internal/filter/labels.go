@@ -10,6 +10,7 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/table"
 	"github.com/jostle/jostle/engine/internal/variant"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -49,7 +50,7 @@ func (w *worker) moveLabels(row *table.Row, source *variant.Source, v *variant.V
 func retag(items []any, v *variant.Variant) (words, tags []string) {
 	before := make([]string, len(items))
 	for i, item := range items {
-		before[i], _ = table.Text(item)
+		before[i], _ = record.Text(item)
 	}
 	for _, token := range table.Tokenize(v.Texts[0], v.Spans, before) {
 		words, tags = append(words, token.Word), append(tags, token.Tag)
@@ -66,8 +67,8 @@ func moveSpans(items []any, source *variant.Source, v *variant.Variant) []any {
 	}
 	// move finds the span that was read for two offsets, which leaves out the spaces at its ends.
 	move := func(from, to any) (was, now string, start, end int) {
-		first, _ := table.Number(from)
-		last, _ := table.Number(to)
+		first, _ := record.Number(from)
+		last, _ := record.Number(to)
 		low, high := offsets[int(first)], offsets[int(last)]
 		if was = before[low:high]; strings.TrimSpace(was) != "" {
 			low = high - len(strings.TrimLeftFunc(was, unicode.IsSpace))

@@ -10,7 +10,6 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/invalid"
 	"github.com/jostle/jostle/engine/internal/table"
-	"github.com/jostle/jostle/engine/internal/table/jsonscan"
 	"github.com/jostle/jostle/engine/internal/variant"
 )
 
@@ -143,7 +142,7 @@ func appendEdits(out []byte, row, number int, source *variant.Source, v *variant
 			out = strconv.AppendInt(append(out, `"start":`...), int64(points), 10)
 			points, done = points+utf8.RuneCountInString(original[e.Start:e.End]), e.End
 			out = strconv.AppendInt(append(out, `,"end":`...), int64(points), 10)
-			out = append(jsonscan.AppendString(append(out, `,"text":`...), e.Text), '}')
+			out = append(table.AppendString(append(out, `,"text":`...), e.Text), '}')
 		}
 	}
 	return append(out, "]}\n"...)
@@ -151,7 +150,7 @@ func appendEdits(out []byte, row, number int, source *variant.Source, v *variant
 
 func appendTexts(out []byte, texts []string) []byte {
 	if len(texts) == 1 {
-		return jsonscan.AppendString(out, texts[0])
+		return table.AppendString(out, texts[0])
 	}
 	return table.AppendJSON(out, texts)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/digest"
 	"github.com/jostle/jostle/engine/internal/invalid"
+	"github.com/jostle/jostle/engine/internal/pool"
 	"github.com/jostle/jostle/engine/internal/stats"
 	"github.com/jostle/jostle/engine/internal/table"
 	"github.com/jostle/jostle/engine/internal/tally"
@@ -25,36 +26,45 @@ type watch struct {
 
 // runUntilSettled visits the rows in a seeded order, and drops each pass-rate test at the first
 // checkpoint where the rows so far settle it.
-func (c *collector) runUntilSettled(ctx context.Context, source *table.Source) error {
-	rows, err := c.shuffled(ctx, source)
-	if err != nil {
-		return err
+func runUntilSettled(ctx context.Context, plan *Plan, input *table.Input, pass pool.Pool[*job], size int, totals *tally.Tally) error {
+	rows, fingerprint, err := shuffled(ctx, plan, input)
+	if totals.Fingerprint = fingerprint; err != nil {
+		return cmp.Or(context.Cause(ctx), invalid.Mark(err))
 	}
 	watches := map[*test]*watch{}
-	for _, t := range c.tests {
+	for _, t := range plan.running {
 		if t.MinPassRate != nil {
 			watches[t] = &watch{bound: stats.NewSequential(*t.MinPassRate, max(t.variants, 1))}
 		}
 	}
-	c.held = &batch{}
-	c.visit = func(j *job) {
-		for i, counts := range j.batch.counts {
+	collect := pass.Take
+	pass.Take = func(ctx context.Context, j *job, err error) error {
+		for i, counts := range j.counts {
 			if w := watches[j.tests[i%len(j.tests)]]; w != nil {
 				w.add(counts)
 			}
 		}
+		return collect(ctx, j, err)
 	}
-	open := slices.Clone(c.tests)
+	open, jobs := plan.running, 0
 	for done := 0; done < len(rows) && len(open) > 0; {
-		end := min(done+max(firstStep, done/10), len(rows))
-		if err := c.run(ctx, c.slice(rows[done:end], slices.Clone(open))); err != nil {
+		step := rows[done:min(done+max(firstStep, done/10), len(rows))]
+		done += len(step)
+		pass.Next = func() (*job, error) {
+			if len(step) == 0 {
+				return nil, io.EOF
+			}
+			j := &job{number: jobs, rows: step[:min(size, len(step))], tests: open}
+			step, jobs = step[len(j.rows):], jobs+1
+			return j, nil
+		}
+		if err := pass.Run(ctx); err != nil {
 			return err
 		}
-		done = end
-		open = slices.DeleteFunc(open, func(t *test) bool {
-			settled, pass := watches[t].settled(t)
+		open = slices.DeleteFunc(slices.Clone(open), func(t *test) bool {
+			settled, passes := watches[t].settled(t)
 			if settled && done < len(rows) {
-				c.Totals.Tests[t.index].Stop = &tally.Stop{Rows: done, Pass: pass}
+				totals.Tests[t.index].Stop = &tally.Stop{Rows: done, Pass: passes}
 			}
 			return settled
 		})
@@ -64,7 +74,7 @@ func (c *collector) runUntilSettled(ctx context.Context, source *table.Source) e
 
 func (w *watch) add(row tally.Counts) {
 	w.bound.Add(row.Passed+row.Failed, row.Passed)
-	w.counts.Passed, w.counts.Failed, w.counts.Errors = w.counts.Passed+row.Passed, w.counts.Failed+row.Failed, w.counts.Errors+row.Errors
+	w.counts.Add(row)
 }
 
 func (w *watch) settled(t *test) (settled, pass bool) {
@@ -82,7 +92,7 @@ func (w *watch) settled(t *test) (settled, pass bool) {
 
 // shuffled reads all the rows and orders them by a hash of the seed and their content. Equal rows are
 // told apart by how many came before: side by side, they would not be a random sample.
-func (c *collector) shuffled(ctx context.Context, source *table.Source) ([]table.Row, error) {
+func shuffled(ctx context.Context, plan *Plan, input *table.Input) (rows []table.Row, fingerprint uint64, err error) {
 	type keyed struct {
 		key uint64
 		row table.Row
@@ -90,36 +100,21 @@ func (c *collector) shuffled(ctx context.Context, source *table.Source) ([]table
 	var all []keyed
 	var r row
 	repeats := map[uint64]uint64{}
-	err := each(source, c.Limit, func(values *table.Row) error {
-		if err := cmp.Or(context.Cause(ctx), c.prepare(&r, values)); err != nil {
+	err = input.Each(ctx, plan.columns, plan.Limit, func(values *table.Row) error {
+		if err := plan.read(&r, values); err != nil {
 			return err
 		}
-		c.Totals.Fingerprint += c.fingerprint(&r)
-		content := digest.Mix(uint64(c.Suite.Seed), c.content(&r, 0))
+		fingerprint += plan.content(&r, uint64(r.Number))
+		content := digest.Mix(uint64(plan.Suite.Seed), plan.content(&r, 0))
 		repeats[content]++
 		all = append(all, keyed{digest.Mix(content, repeats[content]), *values})
 		all[len(all)-1].row.Values = slices.Clone(values.Values)
 		return nil
 	})
-	if err != nil {
-		return nil, cmp.Or(context.Cause(ctx), invalid.Mark(err))
-	}
 	slices.SortFunc(all, func(a, b keyed) int { return cmp.Compare(a.key, b.key) })
-	rows := make([]table.Row, len(all))
+	rows = make([]table.Row, len(all))
 	for i := range all {
 		rows[i] = all[i].row
 	}
-	return rows, nil
-}
-
-func (c *collector) slice(rows []table.Row, tests []*test) feed {
-	_, size := c.shape()
-	return func() (*job, error) {
-		if len(rows) == 0 {
-			return nil, io.EOF
-		}
-		j := &job{rows: rows[:min(size, len(rows))], tests: tests}
-		rows = rows[len(j.rows):]
-		return j, nil
-	}
+	return rows, fingerprint, err
 }

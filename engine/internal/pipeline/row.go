@@ -1,132 +1,125 @@
 package pipeline
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
-	"time"
 
 	"github.com/jostle/jostle/engine/internal/digest"
 	"github.com/jostle/jostle/engine/internal/table"
 	"github.com/jostle/jostle/engine/internal/task"
-	"github.com/jostle/jostle/rules/suite"
-	"github.com/jostle/jostle/sdk"
+	"github.com/jostle/jostle/engine/internal/variant"
+	"github.com/jostle/jostle/rules/record"
 )
 
 // All the variants of a row are in memory at once, so their size together is limited. The edits of a
 // text take several times its own room.
 const (
-	maxVariantTextBytes  = 128 << 20
-	maxVariantAudioBytes = 4 << 30
+	maxVariantTextBytes = 128 << 20
+	maxVariantFileBytes = 4 << 30
 )
 
-// row is a row of the data on its way through a worker.
+// maxRowMistakes is how many wrong rows the check before a run lists.
+const maxRowMistakes = 20
+
+// row is a row of the data with the item that it makes.
 type row struct {
 	*table.Row
 	item task.Item
-	// request has the further columns for the model, and audio the recording at its own rate.
-	request map[string]any
-	audio   *sdk.Audio
-	// misread says that the item's error is only that the scorer could not use a recorded output.
-	misread bool
 }
 
-// prepare makes an item of a row's values, in the memory that r already has. An input that is no
-// text becomes the item's error; the error that is returned means that the data is wrong.
-func (p *Pipeline) prepare(r *row, values *table.Row) error {
-	c := &p.columns
-	*r = row{Row: values, item: task.Item{Inputs: r.item.Inputs[:0], Extra: r.item.Extra[:0], Expected: value(values, c.expected)}}
-	for i, column := range c.inputs {
-		text, ok := table.Text(values.Values[column])
-		if !ok && p.live() {
-			r.item.Answer.Err = fmt.Errorf("the input column %q is missing, null or not text", c.inputNames[i])
+// read makes an item of a row's values, in the memory that r already has. An error means that the data is wrong.
+func (p *Plan) read(r *row, values *table.Row) error {
+	item := &r.item
+	r.Row, *item = values, task.Item{Item: record.Item{Inputs: item.Inputs, Extra: item.Extra}}
+	err := p.Layout.Read(values.Values, &item.Item)
+	if err == nil {
+		err = p.Scorer.Expect(item)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", values.Place(), err)
+	}
+	if item.Recorded && item.Answer.Err == nil {
+		item.Answer.Err = p.Scorer.Read(item)
+	}
+	if len(p.forModels) > 0 {
+		item.Columns = make(map[string]any, len(p.forModels))
+		for name, column := range p.forModels {
+			item.Columns[name] = values.Values[column]
 		}
-		r.item.Inputs = append(r.item.Inputs, text)
-	}
-	for _, column := range c.extra {
-		r.item.Extra = append(r.item.Extra, value(values, column))
-	}
-	if len(c.request) > 0 {
-		r.request = make(map[string]any, len(c.request))
-		for name, column := range c.request {
-			r.request[name] = values.Values[column]
-		}
-	}
-	if err := p.Scorer.Expect(&r.item); err != nil {
-		return fmt.Errorf("%s: %w", place(values), err)
 	}
 	return nil
 }
 
-func (p *Pipeline) checkSize(r *row) error {
+// load makes a row ready for the model, unless its variants would be too large.
+func (p *Plan) load(r *row) (err error) {
 	var size, limit int64 = 0, maxVariantTextBytes
 	for _, text := range r.item.Inputs {
 		size += int64(len(text))
 	}
-	if r.audio != nil {
-		size, limit = 4*int64(len(r.audio.Samples)), maxVariantAudioBytes
+	if p.files != nil {
+		limit = maxVariantFileBytes
+		if size, err = p.files.Load(&r.item); err != nil {
+			return fmt.Errorf("%s: %w", r.Place(), err)
+		}
 	}
-	if size*int64(p.variants) > limit {
+	if size *= int64(p.variants); size > limit {
 		return fmt.Errorf("%s: the %d variants of this row would take %d MiB, and the limit is %d MiB; lower count, or run fewer tests at once with --only",
-			place(r.Row), p.variants, size*int64(p.variants)>>20, limit>>20)
+			r.Place(), p.variants, size>>20, limit>>20)
 	}
 	return nil
 }
 
-// readRecorded takes the answer from the row itself.
-func (p *Pipeline) readRecorded(r *row) {
-	c, answer := &p.columns, &r.item.Answer
-	answer.Output = value(r.Row, c.output)
-	if c.latency != absent {
-		if ms, ok := table.Number(r.Values[c.latency]); ok {
-			// Zero would mean unknown.
-			answer.Latency = max(time.Duration(ms*float64(time.Millisecond)), 1)
-		}
-	}
-	if c.finish != absent {
-		answer.Meta = map[string]any{"finish_reason": r.Values[c.finish]}
-	}
-	if scores, ok := value(r.Row, c.scores).(map[string]any); ok {
-		answer.Scores = make(map[string]float64, len(scores))
-		for label, score := range scores {
-			if number, ok := table.Number(score); ok {
-				answer.Scores[label] = number
-			}
-		}
-	}
-	answer.Err = p.Scorer.Read(&r.item)
-	r.misread = answer.Err != nil
-	if c.score != absent && r.item.Score == nil {
-		r.item.Score = r.Values[c.score]
-	}
-}
-
-// read lets the scorer make sense of a model's answer.
-func (p *Pipeline) read(item *task.Item) {
-	if item.Answer.Err == nil {
-		item.Answer.Err = p.Scorer.Read(item)
-	}
-}
-
-// fingerprint hashes what makes a row the same row in another run. A policy that names nothing but
-// its output has only that to go by.
-func (p *Pipeline) fingerprint(r *row) uint64 { return p.content(r, uint64(r.Number)) }
-
-// content hashes what makes a row the row that it is, whichever further columns the tests read.
-func (p *Pipeline) content(r *row, hash uint64) uint64 {
-	c := &p.columns
+// content hashes what makes a row the same row in another run, whichever further columns the tests
+// read. A policy that names nothing but its output has only that to go by.
+func (p *Plan) content(r *row, hash uint64) uint64 {
 	for _, text := range r.item.Inputs {
 		hash = digest.Text(hash, text)
 	}
-	switch {
-	case c.expected != absent:
-		return digest.Value(hash, r.Values[c.expected])
-	case len(c.inputs) > 0:
+	switch l := p.Layout; {
+	case l.Expected != absent:
+		return digest.Value(hash, r.Values[l.Expected])
+	case len(l.Inputs) > 0:
 		return hash
-	case c.id != absent:
-		return digest.Value(hash, r.Values[c.id])
+	case l.ID != absent:
+		return digest.Value(hash, r.Values[l.ID])
+	case l.Output != absent:
+		return digest.Value(hash, r.Values[l.Output])
 	}
-	return digest.Value(hash, value(r.Row, c.output))
+	return digest.Value(hash, nil)
 }
 
-func side(item *task.Item) suite.Side {
-	return suite.Side{Inputs: item.Inputs, Answer: &item.Answer, Score: item.Score, Transcript: item.Transcript, Intent: item.Intent}
+// collectNames reads all the data, whatever the limit or shard, so that a row's result depends on neither.
+func (p *Plan) collectNames(ctx context.Context, input *table.Input) (map[string][]string, error) {
+	var r row
+	found := variant.NameSet{}
+	err := input.Each(ctx, p.columns, 0, func(values *table.Row) error {
+		err := p.read(&r, values)
+		found.Add(variant.SourceOf(&r.item))
+		return err
+	})
+	return found.Sorted(), err
+}
+
+// checkRows finds every wrong row and file before the first call.
+func (p *Plan) checkRows(ctx context.Context, input *table.Input) error {
+	var r row
+	var mistakes []error
+	err := input.Each(ctx, p.columns, p.Limit, func(values *table.Row) error {
+		wrong := p.read(&r, values)
+		if wrong == nil && p.files != nil && p.inShard(r.Number) {
+			if wrong = cmp.Or(r.item.Answer.Err, p.files.Check(&r.item)); wrong != nil {
+				wrong = fmt.Errorf("%s: %w", r.Place(), wrong)
+			}
+		}
+		if wrong != nil && len(mistakes) == maxRowMistakes {
+			return errors.New("further rows are wrong too")
+		}
+		if wrong != nil {
+			mistakes = append(mistakes, wrong)
+		}
+		return nil
+	})
+	return errors.Join(append(mistakes, err)...)
 }

@@ -1,8 +1,8 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -10,247 +10,171 @@ import (
 	"github.com/jostle/jostle/engine/internal/invalid"
 	"github.com/jostle/jostle/engine/internal/predict"
 	"github.com/jostle/jostle/engine/internal/table"
-	"github.com/jostle/jostle/engine/internal/tally"
 	"github.com/jostle/jostle/engine/internal/task"
-	"github.com/jostle/jostle/engine/internal/variant"
-	"github.com/jostle/jostle/engine/internal/wav"
+	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/rules/suite"
-	"github.com/jostle/jostle/sdk"
 )
 
-// worker takes chunks of rows through the pipeline, reusing its memory from one to the next.
+// worker takes jobs through the stages, reusing its memory from one to the next.
 type worker struct {
-	*Pipeline
-	totals    *tally.Tally
-	evaluator *suite.Evaluator
+	plan      *Plan
+	evaluator *evaluator
+	varier    *varier
+	counter   *counter
+	places    *shrinkPlaces
+	stop      context.CancelCauseFunc
 
-	decoded   []table.Row
-	rows      []row
-	lanes     []lane
-	scratch   variant.Scratch
-	sources   []variant.Source
-	questions questions
-	repeats   questions
-	outcomes  []outcome
-	words     []byte
-	// seen and seenOriginal are what the expression at hand sees.
-	seen         suite.Case
-	seenOriginal suite.Side
-	batch        *batch
+	decoded []table.Row
+	rows    []row
+	// attached counts the files that this worker has made, by test. The run's first are among them.
+	attached []int
+	// shrinkable are the job's cases that may get a place, of which freePlaces are left by test.
+	shrinkable []*shrinking
+	freePlaces []int
 }
 
-// lane is one test's part of a chunk.
-type lane struct {
-	// picks has an entry for each row, if the test has a where.
-	picks []pick
-	// trials has the test's variants for each row that it can vary, and next is the first not yet judged.
-	trials []trial
-	next   int
-	// shown counts the chunk's cases of each kind that the collector was sent.
-	shown [kinds]int
+func newWorker(plan *Plan, models predict.Models, places *shrinkPlaces, stop context.CancelCauseFunc) *worker {
+	e := newEvaluator(plan, models)
+	return &worker{
+		plan: plan, evaluator: e, varier: newVarier(e), counter: &counter{evaluator: e, totals: plan.newTotals()},
+		places: places, stop: stop, attached: make([]int, len(plan.Tests)),
+	}
 }
 
-// pick is what a where made of a row. One that failed or broke is a case itself.
-type pick struct {
-	picked  bool
-	finding suite.Finding
+// work stops the run at once for a broken model. Wrong data waits its turn, so that the first wrong row
+// is the one named.
+func (w *worker) work(ctx context.Context, j *job) error {
+	if err := w.readRows(j); err != nil {
+		return invalid.Mark(err)
+	}
+	err := w.runTests(ctx, j)
+	if err != nil {
+		w.stop(err)
+	}
+	return err
 }
 
-// trial is a variant of a row, or a repeat of it, with the answer.
-type trial struct {
-	item    task.Item
-	variant *variant.Variant
-}
-
-func newWorker(p *Pipeline) *worker {
-	return &worker{Pipeline: p, totals: tally.New(p.Scorer, p.Plans), evaluator: p.Suite.NewEvaluator(), lanes: make([]lane, len(p.Plans))}
-}
-
-// work does a job. Rows reach the totals only once the model has answered for the whole chunk.
-func (w *worker) work(ctx context.Context, j *job) (err error) {
-	w.batch = &j.batch
-	rows := j.rows
+func (w *worker) readRows(j *job) (err error) {
+	plan, rows := w.plan, j.rows
 	if j.chunk != nil {
 		if w.decoded, err = j.chunk.Decode(w.decoded); err != nil {
-			return invalid.Mark(err)
+			return err
 		}
 		j.chunk.Release()
 		rows = w.decoded
 	}
-	if err := w.prepareRows(rows); err != nil {
-		return invalid.Mark(err)
-	}
-	if err := w.askOriginals(ctx); err != nil {
-		return err
-	}
-	w.scratch.Reset()
-	for _, t := range j.tests {
-		w.pickRows(ctx, t)
-		w.vary(ctx, t)
-	}
-	if err := w.askVariants(ctx); err != nil {
-		return err
-	}
-	for i := range w.rows {
-		if err := context.Cause(ctx); err != nil {
-			return err
-		}
-		if w.totals.Rows++; w.DryRun {
-			w.countUnasked(w.rows[i].item)
-		} else {
-			w.judgeRow(ctx, i, j.tests)
-		}
-	}
-	return nil
-}
-
-// countUnasked lets a dry run check the data's labels. Cached answers are left out, since a few of
-// them may match no label by chance.
-func (w *worker) countUnasked(item task.Item) {
-	if w.model != nil {
-		item.Answer.Err = predict.ErrNotAsked
-	}
-	w.totals.Metrics.Add(&item)
-}
-
-func (w *worker) prepareRows(rows []table.Row) error {
 	w.rows = slices.Grow(w.rows[:0], len(rows))
 	for i := range rows {
 		values := &rows[i]
-		if w.Limit > 0 && values.Number > w.Limit {
-			continue
+		if j.read++; plan.Shards > 0 {
+			j.content += digest.Value(uint64(values.Number), values.Values)
 		}
-		w.batch.read++
-		if w.Shards > 0 {
-			w.batch.content += digest.Value(uint64(values.Number), values.Values)
-		}
-		if !w.inShard(values.Number) {
+		if !plan.inShard(values.Number) {
 			continue
 		}
 		w.rows = w.rows[:len(w.rows)+1]
 		r := &w.rows[len(w.rows)-1]
-		if err := w.prepare(r, values); err != nil {
+		if err = plan.read(r, values); err == nil && !r.item.Recorded && !r.item.Broke() {
+			err = plan.load(r)
+		}
+		if err != nil {
 			return err
 		}
-		if !w.EarlyStop {
-			w.totals.Fingerprint += w.fingerprint(r)
+		if j.chunk != nil {
+			w.counter.totals.Fingerprint += plan.content(r, uint64(r.Number))
 		}
 	}
 	return nil
 }
 
-func (w *worker) askOriginals(ctx context.Context) (err error) {
+// runTests lets rows reach the totals only once the model has answered for the whole job.
+func (w *worker) runTests(ctx context.Context, j *job) error {
+	var unanswered []*task.Item
 	for i := range w.rows {
-		r := &w.rows[i]
-		switch {
-		case w.model == nil:
-			w.readRecorded(r)
-			continue
-		case r.item.Answer.Err != nil:
-			continue
-		case w.audioPath != nil:
-			if r.audio, err = wav.ReadFile(w.audioPath(&r.item)); err != nil {
-				return invalid.Mark(fmt.Errorf("%s: %w", place(r.Row), err))
-			}
-		}
-		if err := w.checkSize(r); err != nil {
-			return invalid.Mark(err)
-		}
-		w.questions.add(w.Pipeline, &r.item, r, r.audio)
-	}
-	return w.questions.answer(ctx, w.Pipeline, (*predict.Predictor).Ask)
-}
-
-// see sets what expressions see to an item of a row.
-func (w *worker) see(r *row, item *task.Item) *suite.Case {
-	w.seen = suite.Case{Side: side(item), Expected: item.Expected, Row: r.Values}
-	if item.Original != nil {
-		w.seenOriginal = side(item.Original)
-		w.seen.Original = &w.seenOriginal
-	}
-	return &w.seen
-}
-
-func (w *worker) pickRows(ctx context.Context, t *test) {
-	l := &w.lanes[t.index]
-	*l = lane{picks: l.picks[:0], trials: l.trials[:0]}
-	if !t.Filters() {
-		return
-	}
-	for i := range w.rows {
-		r := &w.rows[i]
-		seen := w.see(r, &r.item)
-		seen.Original = &seen.Side
-		picked, finding := w.evaluator.Where(ctx, t.Test, seen)
-		if w.DryRun && finding.Verdict != suite.Pass {
-			picked, finding = true, suite.Finding{Verdict: suite.Pass}
-		}
-		l.picks = append(l.picks, pick{picked && finding.Verdict == suite.Pass, finding})
-	}
-}
-
-// varies reports whether a test has trials for a row. Without an answer to compare with, it has none.
-func (w *worker) varies(t *test, index int) bool {
-	err := w.rows[index].item.Answer.Err
-	return t.variants > 0 && (!t.Filters() || w.lanes[t.index].picks[index].picked) && (err == nil || errors.Is(err, predict.ErrNotAsked))
-}
-
-func (w *worker) vary(ctx context.Context, t *test) {
-	if t.variants == 0 {
-		return
-	}
-	l := &w.lanes[t.index]
-	w.sources = w.sources[:0]
-	var varied []*row
-	for i := range w.rows {
-		if r := &w.rows[i]; w.varies(t, i) {
-			varied, w.sources = append(varied, r), append(w.sources, variant.Source{Texts: r.item.Inputs, Spans: r.item.Spans, Audio: r.audio})
+		if item := &w.rows[i].item; !item.Recorded && !item.Broke() {
+			unanswered = append(unanswered, item)
 		}
 	}
-	var variants []variant.Variant
-	if t.maker != nil {
-		variants = t.maker.Make(ctx, w.sources, &w.scratch)
-	}
-	// The questions point into the trials, so these must not move.
-	l.trials = slices.Grow(l.trials, len(varied)*t.variants)[:len(varied)*t.variants]
-	for i := range l.trials {
-		r, one := varied[i/t.variants], &l.trials[i]
-		if t.maker == nil {
-			*one = trial{item: derive(&r.item, r.item.Inputs, nil, r.item.Spans)}
-			w.repeats.add(w.Pipeline, &one.item, r, r.audio)
-			continue
-		}
-		v := &variants[i]
-		*one = trial{item: derive(&r.item, v.Texts, editsOf(v), v.Spans), variant: v}
-		switch {
-		case v.Err != nil:
-			one.item.Answer.Err = v.Err
-		case !v.Changed:
-			one.item.Answer, one.item.Heard = r.item.Answer, r.item.Heard
-			one.item.Memo, one.item.Score, one.item.Transcript, one.item.Intent = r.item.Memo, r.item.Score, r.item.Transcript, r.item.Intent
-		default:
-			w.questions.add(w.Pipeline, &one.item, r, v.Audio)
-		}
-	}
-}
-
-func derive(original *task.Item, inputs []string, edits [][]sdk.Edit, spans []sdk.Entity) task.Item {
-	return task.Item{Inputs: inputs, Original: original, Edits: edits, Spans: spans, Expected: original.Expected, Extra: original.Extra, Truth: original.Truth}
-}
-
-func editsOf(v *variant.Variant) [][]sdk.Edit {
-	edits := make([][]sdk.Edit, len(v.Changes))
-	for i := range edits {
-		if v.Changed {
-			edits[i] = v.Changes[i].Edits
-		}
-	}
-	return edits
-}
-
-func (w *worker) askVariants(ctx context.Context) error {
-	if err := w.questions.answer(ctx, w.Pipeline, (*predict.Predictor).Ask); err != nil {
+	if err := w.evaluator.answer(ctx, unanswered, (*predict.Predictor).Ask); err != nil {
 		return err
 	}
-	return w.repeats.answer(ctx, w.Pipeline, (*predict.Predictor).AskAgain)
+	if err := w.evaluator.evaluate(ctx, w.varier.vary(ctx, w.rows, j.tests)); err != nil {
+		return err
+	}
+	w.shrinkable, w.freePlaces = nil, w.places.free()
+	for i := range w.rows {
+		if err := context.Cause(ctx); err != nil {
+			return err
+		}
+		if w.counter.startRow(&w.rows[i]); w.plan.DryRun {
+			continue
+		}
+		for _, t := range j.tests {
+			if counts := w.counter.addTest(ctx, &w.rows[i], t, w.varier.pickOf(t, i)); w.plan.EarlyStop {
+				j.counts = append(j.counts, counts)
+			}
+		}
+		w.show(ctx, j, i)
+	}
+	return w.shrink(ctx, j)
+}
+
+// show follows all the tests of a row, since only then is it known whether one keeps the row's text out of the reports.
+func (w *worker) show(ctx context.Context, j *job, index int) {
+	r, outcomes := &w.rows[index], w.counter.outcomes
+	hidden := slices.ContainsFunc(outcomes, func(o outcome) bool { return o.test.Redact && o.verdict != report.Pass })
+	for i := range outcomes {
+		w.showCase(ctx, j, r, &outcomes[i], hidden || outcomes[i].test.Redact)
+	}
+	if w.plan.Spec.KeepsRows && w.plan.records {
+		asItStands := &test{Test: &suite.Test{}, onlyCounts: !w.plan.Scoring.HasExpected}
+		o := outcome{finding: w.evaluator.find(ctx, asItStands, &r.item), test: asItStands, item: &r.item}
+		hidden = hidden || slices.ContainsFunc(j.tests, func(t *test) bool { return t.Redact && !w.varier.pickOf(t, index).passedOver })
+		j.shown.rows = append(j.shown.rows, describe(ctx, w.evaluator, r, &o, hidden))
+	}
+}
+
+// showCase puts a case into words only if something will keep it.
+func (w *worker) showCase(ctx context.Context, j *job, r *row, o *outcome, redact bool) {
+	plan, index := w.plan, o.test.index
+	perturbed := o.variant != nil && o.verdict != report.Error && !redact
+	if perturbed && plan.files == nil {
+		w.counter.addCause(o)
+	}
+	flipped := perturbed && o.verdict == report.Fail
+	shrinkable := flipped && plan.files == nil && w.freePlaces[index] > 0
+	sampled := w.counter.totals.Tests[index].WantsSample(o.verdict, r.Number)
+	recorded := plan.records && (o.verdict != report.Pass || plan.AllCases)
+	if !shrinkable && !sampled && !recorded {
+		return
+	}
+	c := describe(ctx, w.evaluator, r, o, redact)
+	if shrinkable {
+		w.freePlaces[index]--
+		w.shrinkable = append(w.shrinkable, newShrinking(r, o, c))
+	}
+	if sampled {
+		w.counter.totals.Tests[index].Sample(c)
+	}
+	if !recorded {
+		return
+	}
+	one := shownCase{Case: c}
+	if flipped && plan.files != nil && w.attached[index] < task.MaxAttachments {
+		w.attached[index]++
+		one.file = plan.files.Attach(o.item, c, fmt.Sprintf("%d-%d-%d", index+1, c.Row, c.Variant))
+	}
+	j.shown.cases = append(j.shown.cases, one)
+}
+
+func (w *worker) shrink(ctx context.Context, j *job) error {
+	cases, err := w.places.claim(ctx, j.number, w.shrinkable)
+	if err = cmp.Or(err, shrinkAll(ctx, w.evaluator, cases)); err != nil {
+		return err
+	}
+	for _, s := range cases {
+		_, minimal := s.search.Result()
+		w.counter.totals.Tests[s.best.test.index].AddShrunk(s.shown, minimal)
+	}
+	return nil
 }

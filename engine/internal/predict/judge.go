@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -23,7 +24,7 @@ Reply with one number and nothing else: 1 if the text meets the rubric, 0 if it 
 // Judge asks the model how well a text meets a rubric, from 0 to 1. A reply that cannot be read gives
 // broke; an error from Ask, which must stop the run, gives stop.
 func (p *Predictor) Judge(ctx context.Context, rubric, text string) (score float64, broke, stop error) {
-	answers, err := p.Ask(ctx, []sdk.Request{{Inputs: []string{fmt.Sprintf(judgeInstruction, rubric, Quote(text))}}})
+	answers, err := p.Ask(ctx, []sdk.Request{{Inputs: []string{fmt.Sprintf(judgeInstruction, rubric, quote(text))}}})
 	if err != nil {
 		return 0, nil, fmt.Errorf("the judge: %w", err)
 	}
@@ -32,13 +33,21 @@ func (p *Predictor) Judge(ctx context.Context, rubric, text string) (score float
 	}
 	score, ok := readScore(answers[0].Output)
 	if !ok {
-		return 0, fmt.Errorf("the judge's reply is not a number from 0 to 1, yes or no: %.120q", Text(answers[0].Output)), nil
+		return 0, fmt.Errorf("the judge's reply is not a number from 0 to 1, yes or no: %.120q", record.Written(answers[0].Output)), nil
 	}
 	return score, nil, nil
 }
 
-// Quote writes a text as a JSON string.
-func Quote(text string) string { return strings.Trim(Text([]any{text}), "[]") }
+// quote writes a text as a JSON string.
+func quote(text string) string { return strings.Trim(record.Written([]any{text}), "[]") }
+
+// SameAs is the rubric for agreement with a reference or, if several is set, with any of a list.
+func SameAs(reference any, several bool) string {
+	if several {
+		return "The text says the same, in substance, as one of these references: " + record.Written(reference)
+	}
+	return "The text says the same, in substance, as this reference: " + quote(record.Written(reference))
+}
 
 // verdictLine takes a reply only where the whole first line is the verdict, or it is followed by a
 // stop and a reason: "1/5" and "No problems found" are not verdicts.

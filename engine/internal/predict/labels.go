@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jostle/jostle/engine/internal/task/text"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -17,7 +17,7 @@ func relabel(a *sdk.Answer, labels map[string]string) {
 	}
 	switch a.Output.(type) {
 	case string, int, float64, bool:
-		if label, ok := lookUp(labels, Text(a.Output)); ok {
+		if label, ok := lookUp(labels, record.Written(a.Output)); ok {
 			a.Output = label
 		}
 	}
@@ -45,9 +45,9 @@ func lookUp(labels map[string]string, name string) (string, bool) {
 	if label, ok := labels[name]; ok {
 		return label, true
 	}
-	bare := text.LabelKey(strings.TrimSuffix(strings.TrimSpace(name), "."))
+	bare, _, _ := record.Label(strings.TrimSuffix(strings.TrimSpace(name), "."))
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
-		if text.LabelKey(key) == bare {
+		if same, _, _ := record.Label(key); same == bare {
 			return labels[key], true
 		}
 	}

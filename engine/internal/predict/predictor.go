@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"sync/atomic"
 
+	"github.com/jostle/jostle/engine/internal/wav"
 	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
@@ -22,7 +23,8 @@ type Cache interface {
 
 // Config is what a predictor needs beside the suite's model.
 type Config struct {
-	Task, Dir string
+	// Name is the table of the suite that describes the model.
+	Name, Task, Dir string
 	// Inputs names the input columns.
 	Inputs []string
 	// Cache may be nil. Resume reads it even for a model that is not pinned.
@@ -92,9 +94,6 @@ func (p *Predictor) Width() int { return p.sender.batchSize * cap(p.sender.slots
 // Concurrency is how many calls may be under way at once.
 func (p *Predictor) Concurrency() int { return cap(p.sender.slots) }
 
-// SampleRate is the rate that the model wants recordings in, or zero.
-func (p *Predictor) SampleRate() int { return p.model.SampleRate }
-
 // Report says which model this is and how often it has been asked.
 func (p *Predictor) Report() report.Model {
 	return report.Model{Type: p.spec.Adapter.Name, Name: p.model.Name, Calls: int(p.sender.calls.Load()), Cached: int(p.cached.Load())}
@@ -102,9 +101,6 @@ func (p *Predictor) Report() report.Model {
 
 // Place is where the suite describes the model.
 func (p *Predictor) Place() string { return p.spec.Place }
-
-// Identity is what tells the model from another with the same parameters.
-func (p *Predictor) Identity() string { return p.model.Identity }
 
 // Close stops the model.
 func (p *Predictor) Close() error {
@@ -132,6 +128,11 @@ func (p *Predictor) ask(ctx context.Context, requests []sdk.Request, fill func(c
 		places = make([]sdk.Entity, len(requests))
 		for i := range requests {
 			places[i] = p.prompt.wrap(&requests[i])
+		}
+	}
+	for i, request := range requests {
+		if rate := p.model.SampleRate; request.Audio != nil && rate != 0 && rate != request.Audio.Rate {
+			requests[i].Audio = wav.Resample(request.Audio, rate)
 		}
 	}
 	answers := make([]sdk.Answer, len(requests))

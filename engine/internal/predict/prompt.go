@@ -1,13 +1,13 @@
 package predict
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
 )
@@ -101,7 +101,7 @@ func (p *prompt) wrap(request *sdk.Request) (first sdk.Entity) {
 			}
 			text.WriteString(request.Inputs[part.input])
 		case part.column != "":
-			text.WriteString(Text(request.Row[part.column]))
+			text.WriteString(record.Written(request.Row[part.column]))
 		default:
 			text.WriteString(part.text)
 		}
@@ -118,21 +118,4 @@ func unwrap(entities []sdk.Entity, place sdk.Entity) (inside []sdk.Entity) {
 		}
 	}
 	return inside
-}
-
-// Text writes a value for a model to read: a string as it is, nothing for nil, and the rest as JSON.
-func Text(value any) string {
-	switch v := value.(type) {
-	case nil:
-		return ""
-	case string:
-		return v
-	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return fmt.Sprint(value)
-	}
-	return strings.TrimSuffix(text.String(), "\n")
 }

@@ -5,6 +5,8 @@ package shrink
 import (
 	"fmt"
 	"slices"
+
+	"github.com/jostle/jostle/engine/report"
 )
 
 // Search is delta debugging turned inside out, so that the caller can put the candidates of many
@@ -96,4 +98,9 @@ func (s *Search) offer(set []int) {
 
 func (s *Search) restart(parts int) {
 	s.parts, s.leaveOut, s.tried = min(max(parts, 2), len(s.kept)), false, 0
+}
+
+// Minimal returns the smallest failing case in the form that the first one carries it.
+func Minimal(c *report.Case) *report.Minimal {
+	return &report.Minimal{Input: c.Input, Output: c.Output, Edits: c.Edits, Message: c.Message, Span: c.Span, Entities: c.Entities, Speech: c.Speech}
 }

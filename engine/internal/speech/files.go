@@ -11,6 +11,8 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/speech/adjudicate"
 	"github.com/jostle/jostle/engine/internal/task"
+	"github.com/jostle/jostle/engine/internal/wav"
+	"github.com/jostle/jostle/engine/report"
 )
 
 // What a test set keeps beside its truth file.
@@ -42,9 +44,9 @@ func readMap(config task.Config) (adjudicate.Map, error) {
 	return adjudicate.ParseMap(path, content)
 }
 
-// AudioPath returns the recording that a row names, or "" if it names none. Truth files travel
+// audioPath returns the recording that a row names, or "" if it names none. Truth files travel
 // between systems, so either slash separates folders, and the ending may be left out.
-func (s *scorer) AudioPath(item *task.Item) string {
+func (s *scorer) audioPath(item *task.Item) string {
 	if !s.hears || len(item.Inputs) == 0 || strings.TrimSpace(item.Inputs[0]) == "" {
 		return ""
 	}
@@ -66,4 +68,35 @@ func (s *scorer) AudioPath(item *task.Item) string {
 		return paths[len(paths)-1]
 	}
 	return paths[0]
+}
+
+// recordings are the files of a task that hears.
+type recordings struct{ *scorer }
+
+func (s *scorer) Files() task.Files {
+	if !s.hears || s.config.Recorded {
+		return nil
+	}
+	return recordings{s}
+}
+
+func (r recordings) Check(item *task.Item) error { return wav.Check(r.audioPath(item)) }
+
+func (r recordings) Load(item *task.Item) (bytes int64, err error) {
+	if item.Audio, err = wav.ReadFile(r.audioPath(item)); err != nil {
+		return 0, err
+	}
+	return 4 * int64(len(item.Audio.Samples)), nil
+}
+
+func (recordings) Attach(item *task.Item, c *report.Case, stem string) []byte {
+	c.Speech.Clip = "clips/" + stem + ".wav"
+	return wav.Encode(item.Audio)
+}
+
+func (recordings) Attachment(c *report.Case) *string {
+	if c.Speech == nil {
+		return nil
+	}
+	return &c.Speech.Clip
 }

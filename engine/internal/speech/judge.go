@@ -110,10 +110,7 @@ func failureOf(err error) string {
 
 func (s *scorer) Describe(item *task.Item, c *report.Case) {
 	t, r := s.view(item)
-	out := &report.Speech{Audio: s.AudioPath(item), Speaker: speakerOf(item), Failure: failureOf(item.Answer.Err)}
-	if c.Speech != nil {
-		out.Clip = c.Speech.Clip
-	}
+	out := &report.Speech{Audio: s.audioPath(item), Speaker: speakerOf(item), Failure: failureOf(item.Answer.Err)}
 	c.Speech, out.Perfect = out, out.Failure == ""
 	confidence := item.Score
 	if s.hears {
@@ -130,7 +127,7 @@ func (s *scorer) Describe(item *task.Item, c *report.Case) {
 		g := &grade{meaning: &r.meanings[0]}
 		if t.meaning != nil {
 			g = s.grade(item, t, r)
-			out.ExpectedIntent, out.Annotation, out.Perfect = t.meaning.intent.Shown, decoded(t.meaning.given), out.Perfect && g.right()
+			out.ExpectedIntent, out.Annotation, out.Perfect = t.meaning.intent.Shown, t.meaning.given, out.Perfect && g.right()
 			if out.ExpectedIntent != "" {
 				out.IntentCorrect = new(g.intentRight)
 			}
@@ -138,7 +135,7 @@ func (s *scorer) Describe(item *task.Item, c *report.Case) {
 				out.Slots, out.SlotErrorRate = g.outcomes, new(countSlots(g.outcomes...).ErrorRate())
 			}
 		}
-		out.Intent, out.Found, out.Origin, out.Rank, confidence = g.intent.Shown, decoded(g.given), g.origin, g.rank, g.confidence
+		out.Intent, out.Found, out.Origin, out.Rank, confidence = g.intent.Shown, g.given, g.origin, g.rank, g.confidence
 		if out.ExpectedIntent != "" && g.intentRight {
 			out.Intent = out.ExpectedIntent
 		}

@@ -7,9 +7,8 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/speech/adjudicate"
 	"github.com/jostle/jostle/engine/internal/speech/slot"
-	texttask "github.com/jostle/jostle/engine/internal/task/text"
 	"github.com/jostle/jostle/engine/report"
-	"github.com/jostle/jostle/sdk"
+	"github.com/jostle/jostle/rules/record"
 )
 
 // The origins that totals keep apart.
@@ -22,7 +21,7 @@ const (
 type meaning struct {
 	intent adjudicate.Text
 	slots  []slot.Slot
-	// given is the slots as they were written.
+	// given is the slots as they were written, decoded.
 	given      any
 	origin     string
 	confidence any
@@ -38,33 +37,11 @@ type grade struct {
 
 func (g *grade) right() bool { return g.intentRight && slot.Errors(g.outcomes) == 0 }
 
-// readMeaning takes an output that is an intent, or an object or JSON text with intent and slots.
-func (s *scorer) readMeaning(answer *sdk.Answer, text string) (m meaning, err error) {
-	intent := answer.Output
-	m = meaning{given: answer.Slots, origin: originOf(answer.Meta["origin"]), confidence: answer.Meta["confidence"]}
-	if cell, ok := intent.(string); ok && strings.HasPrefix(cell, "{") {
-		if intent, err = slot.Decode(cell); err != nil {
-			return m, fmt.Errorf("the output is %w", err)
-		}
-	}
-	if object, ok := intent.(map[string]any); ok {
-		if _, has := object["intent"]; has {
-			intent, m.given = object["intent"], firstSet(m.given, object["slots"], object["entities"])
-		}
-	}
-	if object, ok := intent.(map[string]any); ok {
-		if name, has := object["name"]; has {
-			intent, m.confidence = name, firstSet(m.confidence, object["confidence"])
-		}
-	}
-	name, ok := asText(intent)
-	if !ok {
-		return m, fmt.Errorf("the output must be the name of an intent, but is %s", slot.Show(answer.Output))
-	}
-	if score, scored := answer.Scores[name]; scored {
-		m.confidence = score
-	}
-	if m.intent, err = s.intent(name); err != nil {
+// readMeaning makes an answer that package record has read ready to compare.
+func (s *scorer) readMeaning(item *record.Item, text string) (m meaning, err error) {
+	answer := &item.Answer
+	m = meaning{given: answer.Slots, origin: originOf(answer.Meta["origin"]), confidence: item.Score}
+	if m.intent, err = s.intent(record.Written(item.Intent)); err != nil {
 		return m, err
 	}
 	if m.given == nil {
@@ -80,18 +57,9 @@ func (s *scorer) readMeaning(answer *sdk.Answer, text string) (m meaning, err er
 func (s *scorer) intent(name string) (adjudicate.Text, error) {
 	intent, err := s.rules.Name(name)
 	if !s.config.Data.CaseSensitive {
-		intent.Key = texttask.LabelKey(intent.Shown)
+		intent.Key, _, _ = record.Label(intent.Shown)
 	}
 	return intent, err
-}
-
-func firstSet(values ...any) any {
-	for _, value := range values {
-		if value != nil {
-			return value
-		}
-	}
-	return nil
 }
 
 func originOf(value any) string {

@@ -2,12 +2,14 @@ package speech
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
+
+	"sync/atomic"
 
 	"github.com/jostle/jostle/engine/internal/speech/adjudicate"
 	"github.com/jostle/jostle/engine/internal/speech/slot"
 	"github.com/jostle/jostle/engine/internal/task"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -15,12 +17,15 @@ import (
 type stages struct{ hears, understands bool }
 
 type scorer struct {
+	task.Plain
 	stages
 	config task.Config
 	rules  *adjudicate.Rules
 	slots  slot.Reader
 	// scoresWords and scoresSlots say that the data has references and annotations.
 	scoresWords, scoresSlots bool
+	// unasked numbers the transcripts that a dry run makes up.
+	unasked atomic.Int64
 }
 
 // truth is what a row expects. meaning is nil where it has neither intent nor slots.
@@ -84,19 +89,10 @@ func extra(item *task.Item, place int) any {
 
 // asText reads a missing value as empty: a row with no hypothesis is scored, never dropped.
 func asText(value any) (string, bool) {
-	switch value := value.(type) {
-	case nil:
-		return "", true
-	case string:
-		return value, true
-	case int:
-		return strconv.Itoa(value), true
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64), true
-	case bool:
-		return strconv.FormatBool(value), true
+	if _, isList := value.([]any); isList || value == nil {
+		return "", !isList
 	}
-	return "", false
+	return record.Text(value)
 }
 
 func (s *scorer) words(what string, value any) (adjudicate.Text, error) {
@@ -123,7 +119,7 @@ func (s *scorer) heard(item *task.Item) *sdk.Answer {
 	case item.Heard != nil:
 		return item.Heard
 	}
-	return &sdk.Answer{Output: extra(item, extraHypothesis)}
+	return &sdk.Answer{}
 }
 
 // utterance returns the text that understanding was given.
@@ -147,17 +143,9 @@ func (s *scorer) Expect(item *task.Item) (err error) {
 		}
 	}
 	if s.understands {
-		if t.meaning, err = s.expectMeaning(item); err != nil {
-			return err
-		}
+		t.meaning, err = s.expectMeaning(item)
 	}
-	switch {
-	case t.meaning == nil && !s.scoresWords:
-		item.Expected = nil
-	case item.Expected == nil:
-		item.Expected = ""
-	}
-	return nil
+	return err
 }
 
 func (s *scorer) expectMeaning(item *task.Item) (m *meaning, err error) {
@@ -165,7 +153,10 @@ func (s *scorer) expectMeaning(item *task.Item) (m *meaning, err error) {
 	if !ok {
 		return nil, fmt.Errorf("the intent must be a name, but is %s", slot.Show(item.Expected))
 	}
-	m = &meaning{given: extra(item, extraAnnotation)}
+	m = new(meaning)
+	if m.given, err = record.Slots(extra(item, extraAnnotation)); err != nil {
+		return nil, fmt.Errorf("the annotation: %w", err)
+	}
 	text, _ := asText(extra(item, extraReference))
 	if !s.hears {
 		text = s.utterance(item)
@@ -186,41 +177,34 @@ func (s *scorer) Read(item *task.Item) error {
 	r := new(reading)
 	item.Memo = r
 	if s.hears {
-		heard := s.heard(item)
-		if err := s.readTranscripts(r, heard); err != nil {
+		if err := s.readTranscripts(r, s.heard(item)); err != nil {
 			return err
-		}
-		if item.Transcript, item.Score = heard.Output, heard.Meta["confidence"]; item.Transcript == nil {
-			item.Transcript = ""
 		}
 	}
 	if !s.understands {
 		return nil
 	}
-	if s.config.Recorded && s.has(extraFoundSlots) {
-		item.Answer.Slots = extra(item, extraFoundSlots)
+	top, err := s.readMeaning(&item.Item, s.utterance(item))
+	if err != nil {
+		return err
 	}
-	for _, answer := range append([]sdk.Answer{item.Answer}, item.Answer.Alternatives...) {
-		m, err := s.readMeaning(&answer, s.utterance(item))
+	if item.Recorded {
+		top.origin = originOf(extra(item, extraOrigin))
+	}
+	// Expressions see the intent as adjudicated, and entities as slots.
+	r.meanings, item.Intent, item.Answer.Slots = []meaning{top}, top.intent.Shown, top.given
+	for _, answer := range item.Answer.Alternatives {
+		other := record.Item{Answer: answer}
+		if err := record.TaskNamed("nlu").Read(&other); err != nil {
+			return err
+		}
+		m, err := s.readMeaning(&other, s.utterance(item))
 		if err != nil {
 			return err
 		}
 		r.meanings = append(r.meanings, m)
 	}
-	top := &r.meanings[0]
-	if s.config.Recorded {
-		top.origin = originOf(extra(item, extraOrigin))
-	}
-	item.Intent, item.Score, item.Answer.Slots = top.intent.Shown, top.confidence, decoded(top.given)
 	return nil
-}
-
-// decoded returns slots as values, also where they were given as JSON text.
-func decoded(given any) any {
-	if cell, ok := given.(string); ok {
-		given, _ = slot.Decode(cell)
-	}
-	return given
 }
 
 func (s *scorer) readTranscripts(r *reading, heard *sdk.Answer) (err error) {

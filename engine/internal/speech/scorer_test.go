@@ -11,12 +11,14 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/jostle/jostle/engine/internal/edit"
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
-	"pgregory.net/rapid"
 )
 
 // newScorer is for live answers to data that has every column. files lie beside the data.
@@ -30,7 +32,7 @@ func newScorer(t *testing.T, name string, data suite.Data, files map[string]stri
 		}
 	}
 	spec := Specs()[slices.IndexFunc(Specs(), func(s task.Spec) bool { return s.Name == name })]
-	s, err := spec.New(task.Config{Data: data, DataDir: dir, HasExpected: true, HasExtra: slices.Repeat([]bool{true}, len(spec.Extra))})
+	s, err := spec.New(task.Config{Data: data, DataDir: dir, HasExpected: true, HasExtra: slices.Repeat([]bool{true}, len(record.TaskNamed(name).Extra))})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,14 +40,19 @@ func newScorer(t *testing.T, name string, data suite.Data, files map[string]stri
 }
 
 // score takes items through the steps that the pipeline does.
-func score(t rapid.TB, s task.Scorer, items ...*task.Item) task.Totals {
+func score(t rapid.TB, s *scorer, items ...*task.Item) task.Totals {
 	t.Helper()
+	reading := record.TaskNamed(map[stages]string{{true, false}: "asr", {false, true}: "nlu", {true, true}: "asr-nlu"}[s.stages])
 	totals := s.NewTotals(nil)
 	for _, item := range items {
 		if item.Original == nil {
-			if err := s.Expect(item); err != nil {
+			item.Extra = item.Extra[:min(len(item.Extra), len(reading.Extra))]
+			if err := errors.Join(reading.Expect(&item.Item), s.Expect(item)); err != nil {
 				t.Fatal(err)
 			}
+		}
+		if item.Answer.Err == nil {
+			item.Answer.Err = reading.Read(&item.Item)
 		}
 		if item.Answer.Err == nil {
 			item.Answer.Err = s.Read(item)
@@ -56,17 +63,17 @@ func score(t rapid.TB, s task.Scorer, items ...*task.Item) task.Totals {
 }
 
 func pair(reference, hypothesis any) *task.Item {
-	return &task.Item{Expected: reference, Answer: sdk.Answer{Output: hypothesis}}
+	return &task.Item{Item: record.Item{Expected: reference, Answer: sdk.Answer{Output: hypothesis}}}
 }
 
 func utterance(text, intent, annotation string, answer sdk.Answer) *task.Item {
-	return &task.Item{Inputs: []string{text}, Expected: intent, Extra: []any{"ann", annotation, nil, nil, text}, Answer: answer}
+	return &task.Item{Item: record.Item{Inputs: []string{text}, Expected: intent, Extra: []any{"ann", annotation, nil, nil, text}, Answer: answer}}
 }
 
 func variant(original *task.Item, answer sdk.Answer, edits ...sdk.Edit) *task.Item {
 	return &task.Item{
-		Inputs: []string{edit.Apply(original.Inputs[0], edits)}, Original: original, Edits: [][]sdk.Edit{edits},
-		Expected: original.Expected, Extra: original.Extra, Truth: original.Truth, Answer: answer,
+		Item:     record.Item{Inputs: []string{edit.Apply(original.Inputs[0], edits)}, Expected: original.Expected, Extra: original.Extra, Answer: answer},
+		Original: original, Edits: [][]sdk.Edit{edits}, Truth: original.Truth,
 	}
 }
 
@@ -144,7 +151,7 @@ func TestAudioIsFoundBesideTheData(t *testing.T) {
 	for name, want := range map[string]string{
 		"a.wav ": "audio/a.wav", "a": "audio/a.wav", `ann\b.wav`: "audio/ann/b.wav", "audio/a.wav": "audio/a.wav", "c.wav": "c.wav", "gone.wav": "audio/gone.wav",
 	} {
-		wantEqual(t, s.AudioPath(&task.Item{Inputs: []string{name}}), filepath.Join(s.config.DataDir, want))
+		wantEqual(t, s.audioPath(&task.Item{Item: record.Item{Inputs: []string{name}}}), filepath.Join(s.config.DataDir, want))
 	}
 }
 

@@ -5,33 +5,21 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/engine/internal/task"
+	"github.com/jostle/jostle/rules/record"
 )
 
-// The places in Item.Extra. Each task has a first part of them.
-const (
-	extraSpeaker = iota
-	extraAnnotation
-	extraFoundSlots
-	extraOrigin
-	extraReference
-	extraHypothesis
+// The places in Item.Extra.
+var (
+	extraSpeaker, extraAnnotation, extraFoundSlots = place("speaker"), place("annotation"), place("predicted_slots")
+	extraOrigin, extraReference, extraHypothesis   = place("origin"), place("transcription"), place("hypothesis")
 )
+
+func place(column string) int {
+	return slices.IndexFunc(record.TaskNamed("asr-nlu").Extra, func(usual []string) bool { return usual[0] == column })
+}
 
 // Specs returns the speech tasks.
 func Specs() []task.Spec {
-	audio := oneOf("codedWvnm", "audio", "audio_filepath", "audio_path", "wav", "path", "file_name", "file")
-	reference := []string{"transcription", "reference", "expected", "transcript", "text", "sentence"}
-	hypothesis := []string{"hypothesis", "predicted_transcription", "pred_text"}
-	intent := []string{"intent", "expected_intent", "expected", "label"}
-	foundIntent := []string{"predicted_intent", "output", "prediction"}
-	extra := [][]string{
-		extraSpeaker:    {"speaker", "speaker_id"},
-		extraAnnotation: {"annotation", "annotations", "slots", "expected_slots"},
-		extraFoundSlots: {"predicted_slots", "predicted_annotation", "predicted_entities"},
-		extraOrigin:     {"origin"},
-		extraReference:  slices.DeleteFunc(slices.Clone(reference), func(name string) bool { return name == "expected" }),
-		extraHypothesis: hypothesis,
-	}
 	recognition := []task.Metric{
 		{Name: "wer", Doc: "Word error rate: substitutions, deletions and insertions over the words of all references. It can pass 1."},
 		{Name: "cer", Doc: "Character error rate, counting one space between words."},
@@ -51,22 +39,8 @@ func Specs() []task.Spec {
 		{Name: "nlu_accuracy", Doc: "The share of rows whose intent and slots are all right."},
 	}
 	return []task.Spec{
-		{
-			Name: "asr", Inputs: audio, Expected: reference, Output: slices.Concat(hypothesis, []string{"output", "prediction"}),
-			Extra: extra[:extraAnnotation], Audio: true, KeepsRows: true, Metrics: recognition,
-			New: stages{hears: true}.newScorer,
-		},
-		{
-			Name: "nlu", Inputs: oneOf("transcription", "text", "utterance", "input", "sentence"), Expected: intent, Output: foundIntent,
-			Extra: extra[:extraReference], KeepsRows: true, Metrics: understanding,
-			New: stages{understands: true}.newScorer,
-		},
-		{
-			Name: "asr-nlu", Inputs: audio, Expected: intent, Output: foundIntent,
-			Extra: extra, Audio: true, KeepsRows: true, Metrics: slices.Concat(recognition, understanding),
-			New: stages{hears: true, understands: true}.newScorer,
-		},
+		{Name: "asr", KeepsRows: true, Metrics: recognition, New: stages{hears: true}.newScorer},
+		{Name: "nlu", KeepsRows: true, Metrics: understanding, New: stages{understands: true}.newScorer},
+		{Name: "asr-nlu", KeepsRows: true, Metrics: slices.Concat(recognition, understanding), New: stages{hears: true, understands: true}.newScorer},
 	}
 }
-
-func oneOf(names ...string) [][]string { return slices.Collect(slices.Chunk(names, 1)) }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/jostle/jostle/engine/internal/task"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -20,7 +21,7 @@ func BenchmarkScoring(b *testing.B) {
 			item := new(task.Item)
 			totals := s.NewTotals(nil)
 			for i := 0; b.Loop(); i++ {
-				*item = task.Item{Expected: rows[i%len(rows)][1], Answer: sdk.Answer{Output: rows[i%len(rows)][2]}}
+				*item = task.Item{Item: record.Item{Expected: rows[i%len(rows)][1], Answer: sdk.Answer{Output: rows[i%len(rows)][2]}}}
 				if s.Expect(item) != nil || s.Read(item) != nil {
 					b.Fatal("a row was refused")
 				}

@@ -119,4 +119,11 @@ func (t *totals) Details() *report.Details {
 	return &report.Details{Speech: speech, Labels: intents.scores(), Confusion: intents.confusion()}
 }
 
+func (t *totals) Warnings(general []string) []string {
+	if words := t.All.Words; words.Deletions > 0 && words.Hits+words.Substitutions+words.Insertions == 0 {
+		return []string{"every transcript is empty; check that the recogniser gets the audio"}
+	}
+	return general
+}
+
 func (t *totals) Check() error { return t.Intents.table().mismatch() }

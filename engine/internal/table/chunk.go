@@ -1,6 +1,10 @@
 package table
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // Row holds the selected values of one record. A missing value is nil, and a cell is a string.
 type Row struct {
@@ -11,8 +15,16 @@ type Row struct {
 	Values []any
 }
 
-// record is a row as cut from its file: text that is yet to be decoded, or else values.
-type record struct {
+// Place names the row for a message.
+func (r *Row) Place() string {
+	if r.File == "" || r.Line == 0 {
+		return strings.TrimSpace(fmt.Sprintf("%s row %d", r.File, r.Number))
+	}
+	return fmt.Sprintf("%s:%d", r.File, r.Line)
+}
+
+// rawRow is a row as cut from its file: text that is yet to be decoded, or else values.
+type rawRow struct {
 	text   string
 	values []any
 	line   int
@@ -20,7 +32,7 @@ type record struct {
 	quoted bool
 }
 
-func (r *record) size() int {
+func (r *rawRow) size() int {
 	size := len(r.text)
 	for _, value := range r.values {
 		text, _ := value.(string)
@@ -30,15 +42,15 @@ func (r *record) size() int {
 }
 
 // decoder fills values, one for each selected column. Calls are concurrent.
-type decoder func(r *record, values []any) error
+type decoder func(r *rawRow, values []any) error
 
 // Chunk is a run of records from one file.
 type Chunk struct {
 	file     *file
 	decode   decoder
-	records  []record
+	records  []rawRow
 	lease    *lease
-	spare    chan<- []record
+	spare    chan<- []rawRow
 	width    int
 	before   int
 	fraction float64

@@ -54,7 +54,7 @@ func isTag(tag string) bool {
 	if prefix, _ := splitTag(tag); prefix != 0 {
 		return true
 	}
-	_, number := Number(tag)
+	number := looksNumeric(tag)
 	return !number && tag != "_" && tag != "B" && tag != "I" && tag != "o" && !strings.HasSuffix(tag, "-")
 }
 
@@ -101,14 +101,14 @@ func (f *file) startCoNLL(w *window) {
 	f.layout = &namedLayout{file: f, names: []string{"text", "entities"}, parse: c.parse}
 }
 
-func (c *conll) cut(wait bool) (record, error) {
+func (c *conll) cut(wait bool) (rawRow, error) {
 	for offset, last, lines := 0, 0, 0; ; {
 		end, next, err := c.lineAt(offset, wait)
 		if err != nil && (lines == 0 || !errors.Is(err, io.EOF)) {
 			if errors.Is(err, io.EOF) {
 				c.file.output.tail = asUTF8(string(c.aside))
 			}
-			return record{}, err
+			return rawRow{}, err
 		}
 		switch line := c.rest[offset:end]; {
 		case lines == 0 && isAside(line):
@@ -128,7 +128,7 @@ func (c *conll) cut(wait bool) (record, error) {
 	}
 }
 
-func (c *conll) parse(r *record) ([]any, error) {
+func (c *conll) parse(r *rawRow) ([]any, error) {
 	var text strings.Builder
 	text.Grow(len(r.text))
 	entities := []any{}

@@ -20,7 +20,7 @@ type delimited struct {
 	named int
 	// trimmed is the width of the last record, if it was short of cells. usualWidth is exempt.
 	trimmed, usualWidth int
-	last                record
+	last                rawRow
 }
 
 func (f *file) startDelimited(w *window) error {
@@ -158,10 +158,10 @@ func (d *delimited) readHeader(text string, all bool) error {
 }
 
 // next cuts the next record that is not empty, and counts its cells.
-func (d *delimited) next(wait bool) (record, shape, error) {
+func (d *delimited) next(wait bool) (rawRow, shape, error) {
 	for {
 		if d.eof && d.rest == "" {
-			return record{}, shape{}, io.EOF
+			return rawRow{}, shape{}, io.EOF
 		}
 		s, err := d.dialect.scan(d.rest, d.eof, d.quoting)
 		switch {
@@ -182,12 +182,12 @@ func (d *delimited) next(wait bool) (record, shape, error) {
 			err = d.file.fault(d.line, `%v; write a quote inside a quoted cell as "", or set data.quoting = false if quotes are part of the text`, err)
 		}
 		if err != nil {
-			return record{}, s, err
+			return rawRow{}, s, err
 		}
 	}
 }
 
-func (d *delimited) cut(wait bool) (record, error) {
+func (d *delimited) cut(wait bool) (rawRow, error) {
 	for {
 		r, s, err := d.next(wait)
 		if err != nil {
@@ -211,7 +211,7 @@ func (d *delimited) cut(wait bool) (record, error) {
 
 // checkWidth allows blank cells past the last column. It also allows a row of a TSV to lack its last
 // cells, since editors trim tabs, unless that looks like a row that is broken in two or cut short.
-func (d *delimited) checkWidth(r *record, s shape) error {
+func (d *delimited) checkWidth(r *rawRow, s shape) error {
 	previous, width := d.trimmed, len(d.header.names)
 	d.trimmed = 0
 	if s.cells > d.named {

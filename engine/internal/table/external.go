@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/jostle/jostle/engine/data"
+	"github.com/jostle/jostle/rules/record"
 )
 
 // external reads through a format that the host handed in. A line is the number of a record.
@@ -17,8 +18,8 @@ type external struct {
 	line   int
 	// grid says that the reader names no columns. The rows in which the header was sought are ready.
 	grid  bool
-	ready []record
-	last  record
+	ready []rawRow
+	last  rawRow
 }
 
 func (f *file) startExternal(format data.Format, disk *io.SectionReader, w *window) error {
@@ -83,7 +84,7 @@ func (e *external) readHeader() (header, error) {
 	return head, err
 }
 
-func (e *external) cut(bool) (r record, err error) {
+func (e *external) cut(bool) (r rawRow, err error) {
 	if len(e.ready) > 0 {
 		r, e.ready = e.ready[0], e.ready[1:]
 	} else if r, err = e.next(); e.grid && errors.Is(err, io.EOF) && e.last.values != nil {
@@ -93,20 +94,20 @@ func (e *external) cut(bool) (r record, err error) {
 	return r, err
 }
 
-func (e *external) next() (record, error) {
+func (e *external) next() (rawRow, error) {
 	for {
 		values, err := e.reader.Next()
 		if errors.Is(err, io.EOF) {
-			return record{}, io.EOF
+			return rawRow{}, io.EOF
 		}
 		if e.line++; err != nil {
-			return record{}, e.file.fault(e.line, "%v", err)
+			return rawRow{}, e.file.fault(e.line, "%v", err)
 		}
-		r := record{line: e.line, values: values}
+		r := rawRow{line: e.line, values: values}
 		if r.size() > MaxRecordBytes {
-			return record{}, e.file.fault(e.line, "this record is over the limit of %d MiB", MaxRecordBytes>>20)
+			return rawRow{}, e.file.fault(e.line, "this record is over the limit of %d MiB", MaxRecordBytes>>20)
 		}
-		if !e.grid || slices.ContainsFunc(values, func(value any) bool { text, _ := Text(value); return !isBlank(text) }) {
+		if !e.grid || slices.ContainsFunc(values, func(value any) bool { text, _ := record.Text(value); return !isBlank(text) }) {
 			return r, nil
 		}
 	}
@@ -115,7 +116,7 @@ func (e *external) next() (record, error) {
 func cellsOf(values []any) []string {
 	cells := make([]string, len(values))
 	for i, value := range values {
-		cells[i], _ = Text(value)
+		cells[i], _ = record.Text(value)
 	}
 	return cells
 }

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 )
 
@@ -20,7 +21,7 @@ const stdinName = "stdin"
 var errWait = errors.New("more input is needed")
 
 // cutter returns the next record or io.EOF. Unless it may wait, it returns errWait rather than read.
-type cutter func(wait bool) (record, error)
+type cutter func(wait bool) (rawRow, error)
 
 // layout knows where the columns are in the records of one file.
 type layout interface {
@@ -49,7 +50,7 @@ type file struct {
 	raw  *window
 
 	// ahead holds records that were looked at before their turn, and err what comes after them.
-	ahead      []record
+	ahead      []rawRow
 	aheadBytes int
 	err        error
 	lastCount  int
@@ -137,7 +138,7 @@ func (f *file) note(line int, format string, args ...any) {
 }
 
 // read returns the records that are at hand, at least one, or else an error. It uses the memory of spare.
-func (f *file) read(limit int, spare []record) ([]record, error) {
+func (f *file) read(limit int, spare []rawRow) ([]rawRow, error) {
 	if n := min(limit, len(f.ahead)); n > 0 {
 		records := append(spare, f.ahead[:n]...)
 		if f.ahead = f.ahead[n:]; len(f.ahead) == 0 {
@@ -164,13 +165,13 @@ func (f *file) read(limit int, spare []record) ([]record, error) {
 }
 
 // sample yields the first records without using them up. It reads only as far as the caller goes.
-func (f *file) sample(yield func(*record) bool) {
+func (f *file) sample(yield func(*rawRow) bool) {
 	for i := 0; ; i++ {
 		if i == len(f.ahead) {
 			if f.err != nil || i == sampleRecords || f.aheadBytes >= lookaheadBytes {
 				return
 			}
-			var r record
+			var r rawRow
 			if r, f.err = f.cut(true); f.err != nil {
 				return
 			}
@@ -183,7 +184,7 @@ func (f *file) sample(yield func(*record) bool) {
 }
 
 func (f *file) require(column string) error {
-	if column == wholeRow || f.layout.has(column) {
+	if column == record.Whole || f.layout.has(column) {
 		return nil
 	}
 	if keys, ok := f.layout.(*jsonLayout); ok {
@@ -195,7 +196,7 @@ func (f *file) require(column string) error {
 	if len(names) == 0 {
 		return f.fault(0, "there is no column %q, nor any other", column)
 	}
-	message := fmt.Sprintf("there is no column %q; the columns are %s", column, listNames(names))
+	message := fmt.Sprintf("there is no column %q; the columns are %s", column, ListNames(names))
 	if near := suite.Nearest(column, names); near != "" {
 		message += fmt.Sprintf(" (did you mean %q?)", near)
 	}
@@ -205,8 +206,8 @@ func (f *file) require(column string) error {
 	return f.fault(0, "%s", message)
 }
 
-// listNames quotes names for a message, briefly, since a file's first row may be mistaken for them.
-func listNames(names []string) string {
+// ListNames quotes names for a message, briefly, since a file's first row may be mistaken for them.
+func ListNames(names []string) string {
 	const maxNames, maxLength = 20, 40
 	var quoted []string
 	for _, name := range names[:min(len(names), maxNames)] {

@@ -207,7 +207,7 @@ func (f *file) startLines(w *window) {
 	}
 	f.advice = "the file was read as plain text, one input a line: data.columns names its column, and data.format reads it another way"
 	f.layout, f.output.row = &namedLayout{file: f, names: names}, f.appendLine
-	f.cut = func(wait bool) (record, error) {
+	f.cut = func(wait bool) (rawRow, error) {
 		for {
 			if r, err := w.nextLine(wait); err != nil || f.options.KeepBlankLines || !isBlank(r.text) {
 				return r, err

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/jostle/jostle/rules/record"
 )
 
 // header is what the first rows of a grid say about its columns.
@@ -19,7 +21,7 @@ func (f *file) isAskedFor(cell string) bool {
 	set := &f.options.Data
 	same := func(name string) bool {
 		outer, _, _ := strings.Cut(name, ".")
-		return outer != "" && (sameName(name, cell) || sameName(outer, cell))
+		return outer != "" && (record.SameName(name, cell) || record.SameName(outer, cell))
 	}
 	return same(set.Expected) || same(set.Output) || same(set.ID) ||
 		slices.ContainsFunc(set.Input, same) || slices.ContainsFunc(f.options.Hints, same)
@@ -53,7 +55,7 @@ func (f *file) namedRow(rows [][]string) int {
 // isLabel reports whether a cell of the first row is a number or comes again in its column, and is no
 // known name.
 func (f *file) isLabel(rows [][]string, column int) bool {
-	_, number := Number(rows[0][column])
+	number := looksNumeric(rows[0][column])
 	return !f.isKnownName(rows[0][column]) && (number || repeatsBelow(rows, column))
 }
 
@@ -98,7 +100,7 @@ func (f *file) findHeader(rows [][]string, lines []int) (header, error) {
 // givenHeader uses data.columns. A first row that repeats them is a header all the same.
 func (f *file) givenHeader(rows [][]string, lines []int) (header, error) {
 	names, first := f.options.Data.Columns, withoutTrailingBlanks(rows[0])
-	if slices.EqualFunc(names, first, sameName) {
+	if slices.EqualFunc(names, first, record.SameName) {
 		return header{names: names, line: lines[0], skip: 1}, nil
 	}
 	if f.namedRow(rows) == 0 && !looksLikeData(rows) && len(first) > 1 {
@@ -162,7 +164,7 @@ func isProse(cell string) bool {
 // looksLikeData reports whether the first row is like those below it rather than a header.
 func looksLikeData(rows [][]string) bool {
 	for column, cell := range rows[0] {
-		if _, number := Number(cell); number || isProse(cell) || repeatsBelow(rows, column) {
+		if looksNumeric(cell) || isProse(cell) || repeatsBelow(rows, column) {
 			return true
 		}
 	}
@@ -194,7 +196,7 @@ func (f *file) guessNames(rows [][]string, line int) header {
 	} else if label := labelColumn(rows); label >= 0 {
 		names[label], names[1-label] = "label", "text"
 	}
-	f.note(line, "this looks like data and not a header, so the columns are called %s; name them in data.columns, or set data.header_line = %d if it is a header", listNames(names), line)
+	f.note(line, "this looks like data and not a header, so the columns are called %s; name them in data.columns, or set data.header_line = %d if it is a header", ListNames(names), line)
 	f.advice = fmt.Sprintf("the file seems to have no header: name its columns in data.columns, or set data.header_line = %d if that line is one", line)
 	return header{names: names}
 }
@@ -211,7 +213,7 @@ func labelColumn(rows [][]string) int {
 			cell = strings.TrimSpace(cell)
 			spaces[i] += strings.Count(cell, " ")
 			distinct[i][cell] = true
-			if _, ok := Number(cell); ok {
+			if looksNumeric(cell) {
 				numbers[i]++
 			}
 		}
@@ -237,10 +239,15 @@ func (f *file) noteTotals(line int, cells []string) {
 // looksLikeUnits reports whether a row has only blanks and words that stand above numbers.
 func looksLikeUnits(row, next []string) bool {
 	for i, cell := range row[:min(len(row), len(next))] {
-		_, number := Number(cell)
-		if _, numberBelow := Number(next[i]); !isBlank(cell) && (number || !numberBelow) {
+		if !isBlank(cell) && (looksNumeric(cell) || !looksNumeric(next[i])) {
 			return false
 		}
 	}
 	return len(row) > 1
+}
+
+// looksNumeric also holds for 2,500, which is some number whatever its comma means.
+func looksNumeric(cell string) bool {
+	_, ok := record.Number(strings.Replace(cell, ",", ".", 1))
+	return ok
 }

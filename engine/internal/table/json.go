@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jostle/jostle/engine/internal/table/jsonscan"
+	"github.com/jostle/jostle/rules/record"
 )
 
 // jsonStream cuts the values of an array, or values that follow one another over any number of lines.
@@ -85,7 +85,7 @@ func (s *jsonStream) findRecords() error {
 	} else if err != nil {
 		return err
 	}
-	after, fault := jsonscan.Skip(s.rest[:end], 0)
+	after, fault := record.Skip(s.rest[:end], 0)
 	if fault == nil && !strings.HasPrefix(strings.TrimSpace(s.rest[after:end]), "{") {
 		f.cut = s.cutLine
 	} else if fault != nil && s.need(next+1) == nil && strings.HasPrefix(s.rest[next:], "{") {
@@ -100,32 +100,34 @@ func (s *jsonStream) wrappedArray() (key string, offset int) {
 	if !strings.HasPrefix(s.rest, "{") {
 		return "", 0
 	}
-	_, fault := jsonscan.Skip(s.rest, 0)
+	_, fault := record.Skip(s.rest, 0)
 	if fault != nil && s.need(lookaheadBytes) != nil {
 		return "", 0
 	}
 	text := s.rest[:min(len(s.rest), lookaheadBytes)]
-	i, more, _ := jsonscan.Enter(text, 0, '}')
-	for more {
-		name, at, fault := jsonscan.Key(text, i)
-		if fault != nil {
-			return key, offset
-		}
-		if s.file.isKnownName(name) {
+	members, _ := record.Scan(nil, text)
+	for _, m := range members {
+		if s.file.isKnownName(m.Key) {
 			return "", 0
 		}
-		if offset == 0 && isListName(name) && strings.HasPrefix(text[at:], "[") && strings.HasPrefix(text[jsonscan.Space(text, at+1):], "{") {
-			key, offset = name, at
+		listsObjects := strings.HasPrefix(m.Raw, "[") && strings.HasPrefix(m.Raw[afterSpace(m.Raw, 1):], "{")
+		if offset == 0 && isListName(m.Key) && listsObjects {
+			key, offset = m.Key, m.Offset
 		}
-		if i, fault = jsonscan.Skip(text, at); fault != nil {
-			return key, offset
-		}
-		i, more, _ = jsonscan.Advance(text, i, '}')
 	}
-	if offset == 0 || s.need(i+sampleBytes) != nil || strings.HasPrefix(s.rest[jsonscan.Space(s.rest, i):], "{") {
+	end, fault := record.Skip(text, 0)
+	if fault != nil || offset == 0 {
+		return key, offset
+	}
+	if s.need(end+sampleBytes) != nil || strings.HasPrefix(s.rest[afterSpace(s.rest, end):], "{") {
 		return "", 0
 	}
 	return key, offset
+}
+
+// afterSpace returns the first offset from i that holds none of JSON's white space.
+func afterSpace(text string, i int) int {
+	return len(text) - len(strings.TrimLeft(text[i:], " \n\t\r"))
 }
 
 func isListName(key string) bool {
@@ -133,7 +135,7 @@ func isListName(key string) bool {
 }
 
 // cutLine cuts a line of JSON Lines. Checking it is left to the decoder, which runs in parallel.
-func (s *jsonStream) cutLine(wait bool) (record, error) {
+func (s *jsonStream) cutLine(wait bool) (rawRow, error) {
 	for {
 		r, err := s.nextLine(wait)
 		if err != nil || strings.HasPrefix(r.text, "{") {
@@ -149,7 +151,7 @@ func (s *jsonStream) cutLine(wait bool) (record, error) {
 // skipSpace passes over white space and comment lines, up to a byte or the end.
 func (s *jsonStream) skipSpace(wait bool) error {
 	for {
-		s.drop(jsonscan.Space(s.rest, 0))
+		s.drop(afterSpace(s.rest, 0))
 		switch {
 		case strings.HasPrefix(s.rest, "//"):
 			if _, err := s.nextLine(wait); err != nil {
@@ -165,27 +167,27 @@ func (s *jsonStream) skipSpace(wait bool) error {
 	}
 }
 
-func (s *jsonStream) cut(wait bool) (record, error) {
+func (s *jsonStream) cut(wait bool) (rawRow, error) {
 	for {
 		if err := s.skipSpace(wait); err != nil {
-			return record{}, err
+			return rawRow{}, err
 		}
 		switch {
 		case s.rest == "" && s.inArray && !s.done:
-			return record{}, s.file.fault(s.line, "the file ends before its array is closed, so it was cut short")
+			return rawRow{}, s.file.fault(s.line, "the file ends before its array is closed, so it was cut short")
 		case s.rest == "":
-			return record{}, io.EOF
+			return rawRow{}, io.EOF
 		case s.done:
-			return record{}, s.file.fault(s.line, `there is more after the end of the array; a file is one array of objects, or one object a line (data.format = "jsonl")`)
+			return rawRow{}, s.file.fault(s.line, `there is more after the end of the array; a file is one array of objects, or one object a line (data.format = "jsonl")`)
 		case s.inArray && s.rest[0] == ']':
 			if err := s.closeArray(wait); err != nil {
-				return record{}, err
+				return rawRow{}, err
 			}
 		case s.afterItem && s.rest[0] == ',':
 			s.drop(1)
 			s.afterItem = false
 		case s.afterItem && s.inArray:
-			return record{}, s.file.fault(s.line, "this is not valid JSON: a comma or ] should follow the last item")
+			return rawRow{}, s.file.fault(s.line, "this is not valid JSON: a comma or ] should follow the last item")
 		default:
 			return s.cutValue(wait)
 		}
@@ -205,7 +207,7 @@ func (s *jsonStream) closeArray(wait bool) error {
 		}
 	}
 	const opening = `{"":[`
-	end, fault := jsonscan.Skip(opening+s.rest, 0)
+	end, fault := record.Skip(opening+s.rest, 0)
 	if fault != nil {
 		return s.file.fault(s.lineOf(fault.Offset-len(opening)), "this is not valid JSON: %s", fault.Cause)
 	}
@@ -215,18 +217,18 @@ func (s *jsonStream) closeArray(wait bool) error {
 	return nil
 }
 
-func (s *jsonStream) cutValue(wait bool) (record, error) {
+func (s *jsonStream) cutValue(wait bool) (rawRow, error) {
 	for {
-		end, fault := jsonscan.Skip(s.rest, 0)
+		end, fault := record.Skip(s.rest, 0)
 		if fault == nil {
 			s.afterItem = true
 			return s.take(end, end, s.ends.count(s.rest[:end]))
 		}
 		if !fault.Truncated || s.eof {
-			return record{}, s.file.jsonFault(&record{text: s.rest, line: s.line}, fault)
+			return rawRow{}, s.file.jsonFault(&rawRow{text: s.rest, line: s.line}, fault)
 		}
 		if err := s.more(wait); err != nil {
-			return record{}, err
+			return rawRow{}, err
 		}
 	}
 }

@@ -1,11 +1,15 @@
 package table
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 )
 
@@ -105,4 +109,15 @@ func TestValuesOutliveTheirRecycledBlocks(t *testing.T) {
 			t.Errorf("%s: the %d rows differ from those written: %v", name, len(rows), err)
 		}
 	}
+}
+
+func TestStringsComeBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.String().Draw(t, "text") + "\u2028\u0085"
+		written := string(AppendString(nil, text))
+		members, fault := record.Scan(nil, written)
+		if back, _, _ := members.Get("text"); fault != nil || !json.Valid([]byte(written)) || back != text || strings.ContainsAny(written, "\u2028\u0085") {
+			t.Fatalf("%q is written as %s", text, written)
+		}
+	})
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/jostle/jostle/engine/internal/table/jsonscan"
+	"github.com/jostle/jostle/rules/record"
 )
 
 // jsonLayout finds columns by key in each record. A record that is a string is the column "text".
@@ -14,30 +14,25 @@ type jsonLayout struct {
 	file   *file
 	window *window
 	// sampled holds the members of the sample's records, as far as they have been looked at.
-	sampled [][]jsonscan.Member
+	sampled []record.Object
 }
 
 // members checks a whole record, and appends its members.
-func (l *jsonLayout) members(dst []jsonscan.Member, r *record) ([]jsonscan.Member, error) {
-	var fault *jsonscan.Error
-	if r.text[0] == '"' {
-		var end int
-		if end, fault = jsonscan.Skip(r.text, 0); fault == nil {
-			dst, fault = append(dst, jsonscan.Member{Key: "text", Raw: r.text[:end]}), jsonscan.End(r.text, end)
-		}
-	} else if dst, fault = jsonscan.Members(dst, r.text); fault != nil && strings.TrimSpace(r.text[fault.Offset:]) == "," && !fault.Truncated {
+func (l *jsonLayout) members(dst record.Object, r *rawRow) (record.Object, error) {
+	members, fault := record.Scan(dst, r.text)
+	if fault != nil && !fault.Truncated && strings.TrimSpace(r.text[fault.Offset:]) == "," {
 		// Lines copied out of an array keep their commas.
-		if again, still := jsonscan.Members(dst[:0], r.text[:fault.Offset]); still == nil {
+		if again, still := record.Scan(dst, r.text[:fault.Offset]); still == nil {
 			return again, nil
 		}
 	}
 	if fault != nil {
 		return nil, l.file.jsonFault(r, fault)
 	}
-	return dst, nil
+	return members, nil
 }
 
-func (f *file) jsonFault(r *record, fault *jsonscan.Error) error {
+func (f *file) jsonFault(r *rawRow, fault *record.SyntaxError) error {
 	before := r.text[:fault.Offset]
 	line := r.line + strings.Count(before, "\n")
 	switch {
@@ -51,7 +46,7 @@ func (f *file) jsonFault(r *record, fault *jsonscan.Error) error {
 }
 
 // sample yields the members of the first records. Those of a faulty record are nil.
-func (l *jsonLayout) sample(yield func([]jsonscan.Member) bool) {
+func (l *jsonLayout) sample(yield func(record.Object) bool) {
 	i := 0
 	for r := range l.file.sample {
 		if i == len(l.sampled) {
@@ -80,7 +75,7 @@ func (l *jsonLayout) columns() []string {
 
 func (l *jsonLayout) has(column string) bool {
 	for members := range l.sample {
-		if _, found, _ := lookUp(members, column); found {
+		if _, found, _ := members.Get(column); found {
 			return true
 		}
 	}
@@ -107,7 +102,7 @@ func (l *jsonLayout) search(column string) (bool, error) {
 		return false, err
 	}
 	defer again.close()
-	var members []jsonscan.Member
+	var members record.Object
 	for {
 		records, err := again.read(sampleRecords, nil)
 		if errors.Is(err, io.EOF) {
@@ -115,7 +110,7 @@ func (l *jsonLayout) search(column string) (bool, error) {
 		}
 		for i := 0; err == nil && i < len(records); i++ {
 			members, err = l.members(members[:0], &records[i])
-			if _, found, _ := lookUp(members, column); found {
+			if _, found, _ := members.Get(column); found {
 				return true, nil
 			}
 		}
@@ -127,61 +122,22 @@ func (l *jsonLayout) search(column string) (bool, error) {
 
 func (l *jsonLayout) bind(columns []Column) (decoder, error) {
 	l.sampled = nil
-	return func(r *record, values []any) error {
-		var buffer [16]jsonscan.Member
+	return func(r *rawRow, values []any) error {
+		var buffer [16]record.Member
 		members, err := l.members(buffer[:0], r)
 		if err != nil {
 			return err
 		}
 		for i, column := range columns {
-			if column.Name == wholeRow {
-				row := make(map[string]any, len(members))
-				for _, m := range members {
-					row[strings.Clone(m.Key)] = jsonscan.Decode(m.Raw)
-				}
-				values[i] = row
-				continue
-			}
 			var twice bool
-			if values[i], _, twice = lookUp(members, column.Name); twice {
-				return l.file.fault(r.line, "the key %q comes twice in this record, so its value is in doubt; remove one", column.Name)
+			if values[i], _, twice = members.Get(column.Name); twice {
+				return l.file.keyTwice(r, column.Name)
 			}
 		}
 		return nil
 	}, nil
 }
 
-// lookUp decodes the value at a path.
-func lookUp(members []jsonscan.Member, path string) (value any, found, twice bool) {
-	m, within, twice := locate(members, path)
-	if m.Raw == "" {
-		return nil, false, false
-	}
-	value, found = reach(jsonscan.Decode(m.Raw), within)
-	return value, found, twice
-}
-
-// locate follows a path through objects and arrays without decoding them. It stops at any other value,
-// and returns what is left of the path. Raw is empty if the path leads nowhere.
-func locate(members []jsonscan.Member, path string) (m jsonscan.Member, within string, twice bool) {
-	i, within, twice := pick(path, len(members), func(i int) string { return members[i].Key })
-	if i < 0 {
-		return m, "", false
-	}
-	m = members[i]
-	for within != "" && m.Raw[0] == '[' {
-		n, rest, ok := pickItem(within)
-		item, offset, there := jsonscan.Item(m.Raw, n)
-		if !ok || !there {
-			return jsonscan.Member{}, "", false
-		}
-		m.Raw, m.Offset, within = item, m.Offset+offset, rest
-	}
-	if within == "" || m.Raw[0] != '{' {
-		return m, within, twice
-	}
-	nested, _ := jsonscan.Members(make([]jsonscan.Member, 0, 8), m.Raw)
-	inner, within, again := locate(nested, within)
-	inner.Offset += m.Offset
-	return inner, within, twice || again
+func (f *file) keyTwice(r *rawRow, key string) error {
+	return f.fault(r.line, "the key %q comes twice in this record, so its value is in doubt; remove one", key)
 }

@@ -48,9 +48,6 @@ func (w *window) moveToNewBlock(n int) {
 	old.release()
 }
 
-// stopRecycling must come before a look ahead that would move on from records already cut.
-func (w *window) stopRecycling() { w.pool, w.lease = nil, nil }
-
 // Release lets the chunk's memory be used again, which spares the garbage collector. It is optional.
 // The decoded rows stay valid, but the chunk is empty afterwards.
 func (c *Chunk) Release() {

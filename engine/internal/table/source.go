@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/jostle/jostle/engine/data"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 )
 
@@ -27,11 +28,8 @@ type Options struct {
 	KeepBlankLines bool
 }
 
-// Column is a column to decode. The name "*" is the whole row, as a map[string]any.
-type Column struct {
-	Name     string
-	Optional bool
-}
+// Column is a column to decode. The name record.Whole is the whole row, as a map[string]any.
+type Column = suite.Column
 
 // Error is a fault in the data. Line is 0 where it concerns the whole file.
 type Error struct {
@@ -61,7 +59,7 @@ type Source struct {
 	// totalBytes is that of the files on disk, and doneBytes that of those before the current one.
 	totalBytes, doneBytes int64
 	blocks                sync.Pool
-	spare                 chan []record
+	spare                 chan []rawRow
 
 	mu      sync.Mutex
 	current *file
@@ -71,7 +69,7 @@ type Source struct {
 // Open opens the first of the paths, in which "-" is Options.Stdin and a pattern such as *.jsonl
 // stands for its matches. Without paths the rows come from Data.Templates.
 func Open(paths []string, options Options) (*Source, error) {
-	s := &Source{options: options, spare: make(chan []record, 16)}
+	s := &Source{options: options, spare: make(chan []rawRow, 16)}
 	paths, err := expand(paths)
 	switch {
 	case err != nil:
@@ -99,7 +97,7 @@ func (s *Source) Format() string { return s.first.format }
 
 // Has reports whether the first file has a column: by its exact name, else ignoring case and spaces.
 // A dotted path reaches into nested JSON. For JSON only the first records count. Call it before Next.
-func (s *Source) Has(column string) bool { return column == wholeRow || s.first.layout.has(column) }
+func (s *Source) Has(column string) bool { return column == record.Whole || s.first.layout.has(column) }
 
 // Require returns an error that names the file's columns and the cure, unless the first file has the
 // column. Unlike Has, it looks through the whole of a JSON file on disk. Call it before Next.
@@ -121,10 +119,10 @@ func (s *Source) Next(maxRows int) (*Chunk, error) {
 	for s.err == nil {
 		f := s.current
 		keys, recycles := f.layout.(*jsonLayout)
-		if recycles && keys.window.pool == nil && f.ahead == nil && keys.window.charset != windows1252Charset {
+		if recycles && keys.window.pool == nil && f.ahead == nil {
 			keys.window.pool = &s.blocks
 		}
-		var spare []record
+		var spare []rawRow
 		select {
 		case spare = <-s.spare:
 		default:

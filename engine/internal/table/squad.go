@@ -4,26 +4,29 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/jostle/jostle/engine/internal/table/jsonscan"
+	"github.com/jostle/jostle/rules/record"
 )
 
 // squad turns each article of a SQuAD file into one record for each question.
 type squad struct {
 	file     *file
 	articles cutter
-	ready    []record
+	ready    []rawRow
 }
 
 func isArticle(text string) bool {
-	members, _ := jsonscan.Members(nil, text)
-	qas, _, _ := locate(members, "paragraphs.0.qas")
+	members, fault := record.Scan(nil, text)
+	if fault != nil {
+		return false
+	}
+	qas, _, _ := members.Locate("paragraphs.0.qas")
 	return strings.HasPrefix(qas.Raw, "[")
 }
 
 // startSQuAD takes over a file whose records so far are the articles.
 func (f *file) startSQuAD() {
 	ahead, pending, cut := f.ahead, f.err, f.cut
-	s := &squad{file: f, articles: func(wait bool) (r record, err error) {
+	s := &squad{file: f, articles: func(wait bool) (r rawRow, err error) {
 		if len(ahead) > 0 {
 			r, ahead = ahead[0], ahead[1:]
 			return r, nil
@@ -39,14 +42,14 @@ func (f *file) startSQuAD() {
 	f.output.row = f.appendQuestion
 }
 
-func (s *squad) cut(wait bool) (record, error) {
+func (s *squad) cut(wait bool) (rawRow, error) {
 	for len(s.ready) == 0 {
 		article, err := s.articles(wait)
 		if err != nil {
-			return record{}, err
+			return rawRow{}, err
 		}
 		if err := s.unfold(&article); err != nil {
-			return record{}, err
+			return rawRow{}, err
 		}
 	}
 	r := s.ready[0]
@@ -54,27 +57,27 @@ func (s *squad) cut(wait bool) (record, error) {
 	return r, nil
 }
 
-func (s *squad) unfold(article *record) error {
-	members, fault := jsonscan.Members(nil, article.text)
+func (s *squad) unfold(article *rawRow) error {
+	members, fault := record.Scan(nil, article.text)
 	if fault != nil {
 		return s.file.jsonFault(article, fault)
 	}
-	title, _, _ := lookUp(members, "title")
+	title, _, _ := members.Get("title")
 	line, counted := article.line, 0
-	err := eachObject(members, "paragraphs", 0, func(paragraph []jsonscan.Member, offset, _ int) error {
-		context, _, _ := lookUp(paragraph, "context")
-		return eachObject(paragraph, "qas", offset, func(qa []jsonscan.Member, offset, end int) error {
+	err := eachObject(members, "paragraphs", 0, func(paragraph record.Object, offset, _ int) error {
+		context, _, _ := paragraph.Get("context")
+		return eachObject(paragraph, "qas", offset, func(qa record.Object, offset, end int) error {
 			line, counted = line+strings.Count(article.text[counted:offset], "\n"), offset
-			id, _, _ := lookUp(qa, "id")
-			question, _, _ := lookUp(qa, "question")
+			id, _, _ := qa.Get("id")
+			question, _, _ := qa.Get("question")
 			// SQuAD 2 gives no answers to a question that has none.
 			answers := []any{}
-			s.ready = append(s.ready, record{text: article.text[offset:end], line: line, values: []any{id, title, context, question, nil}})
-			if _, labelled, _ := lookUp(qa, "answers"); !labelled {
+			s.ready = append(s.ready, rawRow{text: article.text[offset:end], line: line, values: []any{id, title, context, question, nil}})
+			if _, labelled, _ := qa.Get("answers"); !labelled {
 				return nil
 			}
-			err := eachObject(qa, "answers", 0, func(answer []jsonscan.Member, _, _ int) error {
-				text, _, _ := lookUp(answer, "text")
+			err := eachObject(qa, "answers", 0, func(answer record.Object, _, _ int) error {
+				text, _, _ := answer.Get("text")
 				answers = append(answers, text)
 				return nil
 			})
@@ -89,21 +92,19 @@ func (s *squad) unfold(article *record) error {
 }
 
 // eachObject visits the objects in the list under a key, each with its extent, counted from base.
-func eachObject(members []jsonscan.Member, key string, base int, visit func(object []jsonscan.Member, start, end int) error) error {
-	list, _, _ := locate(members, key)
+func eachObject(members record.Object, key string, base int, visit func(object record.Object, start, end int) error) error {
+	list, _, _ := members.Locate(key)
 	if !strings.HasPrefix(list.Raw, "[") {
 		return errors.New(key + " should be a list of objects")
 	}
-	for i, more, _ := jsonscan.Enter(list.Raw, 0, ']'); more; {
-		end, _ := jsonscan.Skip(list.Raw, i)
-		item, fault := jsonscan.Members(nil, list.Raw[i:end])
-		if fault != nil {
+	for item := range list.Items {
+		if item.Raw[0] != '{' {
 			return errors.New(key + " should be a list of objects")
 		}
-		if err := visit(item, base+list.Offset+i, base+list.Offset+end); err != nil {
+		object, _ := record.Scan(nil, item.Raw)
+		if err := visit(object, base+item.Offset, base+item.Offset+len(item.Raw)); err != nil {
 			return err
 		}
-		i, more, _ = jsonscan.Advance(list.Raw, end, ']')
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -92,7 +93,7 @@ func Tokenize(text string, spans []sdk.Entity, before []string) []Token {
 
 // appendSentence gives a changed word the middle columns, such as the part of speech, of the word that
 // it came from. A word that was inserted gets an underscore in each.
-func (c *conll) appendSentence(dst []byte, r *record, revision *Revision) ([]byte, error) {
+func (c *conll) appendSentence(dst []byte, r *rawRow, revision *Revision) ([]byte, error) {
 	newline := c.file.output.newline
 	if r.values != nil && !revision.Repeat {
 		dst = append(dst, r.values[0].(string)...)
@@ -109,7 +110,7 @@ func (c *conll) appendSentence(dst []byte, r *record, revision *Revision) ([]byt
 	unknown := strings.Repeat(separator+"_", len(strings.Fields(old[0].gap))) + separator
 	edits, shift := revision.Edits, 0
 	source, sourceStart := 0, 0
-	for _, t := range Tokenize(cellText(revision.Changes[0].Value), revision.Spans, tags) {
+	for _, t := range Tokenize(record.Written(revision.Changes[0].Value), revision.Spans, tags) {
 		for len(edits) > 0 && edits[0].Start+shift+len(edits[0].Text) <= t.Offset {
 			edits, shift = edits[1:], shift+len(edits[0].Text)-(edits[0].End-edits[0].Start)
 		}

@@ -3,6 +3,7 @@ package table
 import (
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -47,7 +48,7 @@ func openTemplates(options *Options) (*file, error) {
 			all[name] = true
 		}
 	}
-	names, rows, total := sortedKeys(all), &templateRows{}, 0
+	names, rows, total := slices.Sorted(maps.Keys(all)), &templateRows{}, 0
 	for i, source := range options.Data.Templates {
 		t, err := compileTemplate(source, names, options.Data.Words)
 		if err != nil {
@@ -136,7 +137,7 @@ func (t *template) compileWord(placeholder string, words map[string][]string) (p
 			}
 		}
 	}
-	if near := suite.Nearest(placeholder, sortedKeys(words)); near != "" {
+	if near := suite.Nearest(placeholder, slices.Sorted(maps.Keys(words))); near != "" {
 		return p, fmt.Errorf("data.words has no list for {%s}; did you mean {%s}?", placeholder, near)
 	}
 	return p, fmt.Errorf("data.words has no list for {%s}; add one, or write {{ and }} for braces that are part of the text", placeholder)
@@ -162,16 +163,16 @@ func (t *template) addSlot(s slot) (int, error) {
 	return len(t.slots) - 1, nil
 }
 
-func (r *templateRows) cut(bool) (record, error) {
+func (r *templateRows) cut(bool) (rawRow, error) {
 	for r.current < len(r.templates) {
 		t := &r.templates[r.current]
 		if !r.step(t) {
 			r.current, r.choice = r.current+1, nil
 		} else if t.distinct(r.choice) {
-			return record{line: r.current + 1, values: fill(t.columns, r.choice).([]any)}, nil
+			return rawRow{line: r.current + 1, values: fill(t.columns, r.choice).([]any)}, nil
 		}
 	}
-	return record{}, io.EOF
+	return rawRow{}, io.EOF
 }
 
 func (r *templateRows) step(t *template) bool {

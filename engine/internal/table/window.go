@@ -31,6 +31,11 @@ type window struct {
 	charset charset
 }
 
+// through returns a window on a reader that draws from w.
+func (w *window) through(in io.Reader) *window {
+	return &window{file: w.file, in: in, slow: w.slow, line: 1}
+}
+
 func (w *window) Read(p []byte) (int, error) {
 	if w.rest != "" {
 		n := copy(p, w.rest)
@@ -139,15 +144,17 @@ func (w *window) peek(n int) (text string, all bool, err error) {
 }
 
 // take cuts a record of n bytes, as UTF-8, and drops what follows it up to next.
-func (w *window) take(n, next, lines int) (record, error) {
+func (w *window) take(n, next, lines int) (rawRow, error) {
 	if n > MaxRecordBytes {
-		return record{}, w.tooLong()
+		return rawRow{}, w.tooLong()
 	}
 	text, err := w.toUTF8(n)
-	r := record{text: text, line: w.line}
+	r := rawRow{text: text, line: w.line}
 	w.rest, w.line = w.rest[next:], w.line+lines
 	return r, err
 }
+
+func (w *window) lineOf(offset int) int { return w.line + w.ends.count(w.rest[:offset]) }
 
 // drop passes over n bytes.
 func (w *window) drop(n int) {
@@ -171,10 +178,10 @@ func (w *window) lineAt(offset int, wait bool) (end, next int, err error) {
 }
 
 // nextLine cuts one line, without its end.
-func (w *window) nextLine(wait bool) (record, error) {
+func (w *window) nextLine(wait bool) (rawRow, error) {
 	end, next, err := w.lineAt(0, wait)
 	if err != nil {
-		return record{}, err
+		return rawRow{}, err
 	}
 	return w.take(end, next, 1)
 }

@@ -2,12 +2,12 @@ package table
 
 import (
 	"bytes"
-	"encoding/json"
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/jostle/jostle/engine/internal/table/jsonscan"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -35,7 +35,7 @@ type output struct {
 	head, tail string
 	// items says that rows are those of an array. Each then starts with a comma, which the first drops.
 	items bool
-	row   func(dst []byte, r *record, revision *Revision) ([]byte, error)
+	row   func(dst []byte, r *rawRow, revision *Revision) ([]byte, error)
 }
 
 // Writer writes a source's one file again, with what surrounds its rows.
@@ -95,20 +95,12 @@ func (f *file) flatten(text, separator string) string {
 	return strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ", separator, " ").Replace(text)
 }
 
-func (f *file) appendLine(dst []byte, r *record, revision *Revision) ([]byte, error) {
+func (f *file) appendLine(dst []byte, r *rawRow, revision *Revision) ([]byte, error) {
 	text := r.text
 	for _, change := range revision.Changes {
-		text = f.flatten(cellText(change.Value), "\n")
+		text = f.flatten(record.Written(change.Value), "\n")
 	}
 	return append(append(dst, text...), f.output.newline...), nil
-}
-
-// cellText writes what is not text as JSON.
-func cellText(value any) string {
-	if text, ok := value.(string); ok || value == nil {
-		return text
-	}
-	return string(AppendJSON(nil, value))
 }
 
 // changeAt returns the change to the column with an index, if there is one.
@@ -135,7 +127,7 @@ func (f *file) cannotChange(column string) error {
 	return f.fault(0, "%q is part of a larger value, and cannot be changed in this format; name a whole column, or ask for the edits", column)
 }
 
-func (l *namedLayout) appendCells(dst []byte, r *record, revision *Revision) ([]byte, error) {
+func (l *namedLayout) appendCells(dst []byte, r *rawRow, revision *Revision) ([]byte, error) {
 	d := l.dialect
 	for index, rest, more := 0, r.text, true; more; index++ {
 		from := rest
@@ -145,9 +137,9 @@ func (l *namedLayout) appendCells(dst []byte, r *record, revision *Revision) ([]
 		case change == nil:
 			dst = append(dst, cell...)
 		case r.quoted:
-			dst = appendCell(dst, cellText(change.Value), d.separator, strings.HasPrefix(cell, `"`))
+			dst = appendCell(dst, record.Written(change.Value), d.separator, strings.HasPrefix(cell, `"`))
 		default:
-			dst = append(dst, l.file.flatten(cellText(change.Value), d.separator)...)
+			dst = append(dst, l.file.flatten(record.Written(change.Value), d.separator)...)
 		}
 		dst = append(dst, from[len(cell):len(from)-len(rest)]...)
 	}
@@ -172,7 +164,7 @@ func appendCSV(dst []byte, cells []string) []byte {
 }
 
 // revised returns a record's values with the changes made, one at least for each name.
-func (l *namedLayout) revised(r *record, revision *Revision) []any {
+func (l *namedLayout) revised(r *rawRow, revision *Revision) []any {
 	values := make([]any, max(len(r.values), len(l.names)))
 	copy(values, r.values)
 	for i := range values {
@@ -183,16 +175,16 @@ func (l *namedLayout) revised(r *record, revision *Revision) []any {
 	return values
 }
 
-func (l *namedLayout) appendGridRow(dst []byte, r *record, revision *Revision) ([]byte, error) {
+func (l *namedLayout) appendGridRow(dst []byte, r *rawRow, revision *Revision) ([]byte, error) {
 	var cells []string
 	for _, value := range l.revised(r, revision) {
-		cells = append(cells, cellText(value))
+		cells = append(cells, record.Written(value))
 	}
 	return appendCSV(dst, cells), l.checkChanges(revision)
 }
 
 // appendObject goes by way of JSON text, so that a change can reach into a nested value.
-func (l *namedLayout) appendObject(dst []byte, r *record, revision *Revision) ([]byte, error) {
+func (l *namedLayout) appendObject(dst []byte, r *rawRow, revision *Revision) ([]byte, error) {
 	object := []byte{'{'}
 	for i, value := range l.revised(r, &Revision{})[:len(l.names)] {
 		if i > 0 {
@@ -200,10 +192,10 @@ func (l *namedLayout) appendObject(dst []byte, r *record, revision *Revision) ([
 		}
 		object = AppendJSON(append(AppendJSON(object, l.names[i]), ':'), value)
 	}
-	return (&jsonLayout{file: l.file}).appendRecord(dst, &record{text: string(object) + "}", line: r.line}, revision)
+	return (&jsonLayout{file: l.file}).appendRecord(dst, &rawRow{text: string(object) + "}", line: r.line}, revision)
 }
 
-func (l *jsonLayout) appendRecord(dst []byte, r *record, revision *Revision) ([]byte, error) {
+func (l *jsonLayout) appendRecord(dst []byte, r *rawRow, revision *Revision) ([]byte, error) {
 	dst, err := l.appendRevised(l.file.output.openItem(dst), r, revision)
 	return l.file.output.closeItem(dst), err
 }
@@ -223,18 +215,18 @@ func (o *output) closeItem(dst []byte) []byte {
 }
 
 // appendRevised splices the new values into a record's text.
-func (l *jsonLayout) appendRevised(dst []byte, r *record, revision *Revision) ([]byte, error) {
+func (l *jsonLayout) appendRevised(dst []byte, r *rawRow, revision *Revision) ([]byte, error) {
 	type splice struct {
-		jsonscan.Member
+		record.Member
 		value any
 	}
-	members, err := l.members(make([]jsonscan.Member, 0, 16), r)
+	members, err := l.members(make(record.Object, 0, 16), r)
 	if err != nil {
 		return dst, err
 	}
 	splices := make([]splice, 0, 4)
 	for _, change := range revision.Changes {
-		m, within, _ := locate(members, change.Column)
+		m, within, _ := members.Locate(change.Column)
 		if within != "" || m.Raw == "" {
 			return dst, l.file.cannotChange(change.Column)
 		}
@@ -252,9 +244,9 @@ func (l *jsonLayout) appendRevised(dst []byte, r *record, revision *Revision) ([
 }
 
 // appendQuestion makes an article of each question, which SQuAD's layout allows.
-func (f *file) appendQuestion(dst []byte, r *record, revision *Revision) ([]byte, error) {
+func (f *file) appendQuestion(dst []byte, r *rawRow, revision *Revision) ([]byte, error) {
 	for _, change := range revision.Changes {
-		if !sameName(change.Column, "question") {
+		if !record.SameName(change.Column, "question") {
 			return dst, f.fault(0, "only the question of a SQuAD file can be changed, since its answers are spans of the context; ask for the edits to change %q", change.Column)
 		}
 	}
@@ -266,14 +258,31 @@ func (f *file) appendQuestion(dst []byte, r *record, revision *Revision) ([]byte
 
 // AppendJSON appends a value that was read, or one like it, as JSON.
 func AppendJSON(dst []byte, value any) []byte {
-	if text, ok := value.(string); ok {
-		return jsonscan.AppendString(dst, text)
-	}
-	out := bytes.NewBuffer(dst)
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	if encoder.Encode(value) != nil {
+	switch value := value.(type) {
+	case string:
+		return AppendString(dst, value)
+	case nil:
 		return append(dst, "null"...)
 	}
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+	return append(dst, record.Written(value)...)
+}
+
+// AppendString appends text as a JSON string. It also escapes the characters that some readers of
+// lines take for a line end.
+func AppendString(dst []byte, text string) []byte {
+	const hex = "0123456789abcdef"
+	dst = append(dst, '"')
+	done := 0
+	for i, r := range text {
+		if r >= ' ' && r != '"' && r != '\\' && r != '\u0085' && r != '\u2028' && r != '\u2029' {
+			continue
+		}
+		dst, done = append(dst, text[done:i]...), i+utf8.RuneLen(r)
+		if short := strings.IndexRune("\n\"\\\t\r", r); short >= 0 {
+			dst = append(dst, '\\', `n"\tr`[short])
+		} else {
+			dst = append(dst, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
+		}
+	}
+	return append(append(dst, text[done:]...), '"')
 }

@@ -135,13 +135,14 @@ type Group struct {
 // AddRow counts the cases of one row.
 func (g *Group) AddRow(row Counts) {
 	g.Rows++
-	g.add(row)
+	g.Add(row)
 	if cases := row.Passed + row.Failed; cases > 0 {
 		g.Clusters.Add(cases, row.Passed)
 	}
 }
 
-func (c *Counts) add(other Counts) {
+// Add adds other counts.
+func (c *Counts) Add(other Counts) {
 	c.Passed += other.Passed
 	c.Failed += other.Failed
 	c.Errors += other.Errors
@@ -149,7 +150,7 @@ func (c *Counts) add(other Counts) {
 }
 
 func (g *Group) merge(other *Group) error {
-	g.add(other.Counts)
+	g.Add(other.Counts)
 	g.Rows += other.Rows
 	g.Clusters.Merge(other.Clusters)
 	return g.Metrics.merge(other.Metrics)

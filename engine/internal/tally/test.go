@@ -5,15 +5,14 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/jostle/jostle/engine/internal/digest"
 	"github.com/jostle/jostle/engine/report"
 )
 
-// How many of a test's first failed and broken cases its result keeps, and how many of its failing
-// recordings are kept to be played.
+// How many of a test's first failed and broken cases its result keeps.
 const (
-	FailedSamples = 8
-	BrokenSamples = 2
-	Clips         = 10
+	failedSamples = 8
+	brokenSamples = 2
 )
 
 // Test is the totals of one test.
@@ -96,38 +95,61 @@ func (t *Test) merge(other *Test) error {
 		t.Sample(&other.Samples[i])
 	}
 	t.Shrunk = append(t.Shrunk, other.Shrunk...)
+	slices.SortFunc(t.Shrunk, func(a, b Shrunk) int { return cmp.Or(a.Row-b.Row, a.Variant-b.Variant) })
 	return err
+}
+
+// AddWholeRow counts a row, given as an object, towards duplicate_rows and null_rows.
+func (t *Test) AddWholeRow(whole any) {
+	if t.Distinct != nil {
+		t.Distinct[digest.Value(0, whole)] = true
+	}
+	values, _ := whole.(map[string]any)
+	for _, value := range values {
+		if value == nil || value == "" {
+			t.NullRows++
+			return
+		}
+	}
 }
 
 // Sample keeps a failed or broken case if it is among the first of its kind.
 func (t *Test) Sample(c *report.Case) {
-	at, _ := slices.BinarySearchFunc(t.Samples, c, func(have report.Case, c *report.Case) int {
-		return cmp.Or(have.Row-c.Row, have.Variant-c.Variant)
-	})
-	if at == len(t.Samples) && t.HasSamples(c.Verdict) {
-		return
-	}
-	room := map[report.Verdict]int{report.Fail: FailedSamples, report.Error: BrokenSamples}
+	at, _ := t.findSample(c.Row, c.Variant)
+	room := map[report.Verdict]int{report.Fail: failedSamples, report.Error: brokenSamples}
 	t.Samples = slices.DeleteFunc(slices.Insert(t.Samples, at, *c), func(have report.Case) bool {
 		room[have.Verdict]--
 		return room[have.Verdict] < 0
 	})
 }
 
-// HasSamples reports whether no later case with this verdict would be kept.
-func (t *Test) HasSamples(verdict report.Verdict) bool {
-	have := 0
+func (t *Test) findSample(row, variant int) (at int, found bool) {
+	return slices.BinarySearchFunc(t.Samples, row, func(have report.Case, row int) int {
+		return cmp.Or(have.Row-row, have.Variant-variant)
+	})
+}
+
+// WantsSample reports whether Sample would keep a case that is the latest of its row.
+func (t *Test) WantsSample(verdict report.Verdict, row int) bool {
+	earlier := 0
 	for i := range t.Samples {
-		if t.Samples[i].Verdict == verdict {
-			have++
+		if t.Samples[i].Verdict == verdict && t.Samples[i].Row <= row {
+			earlier++
 		}
 	}
-	return verdict == report.Pass || verdict == report.Fail && have == FailedSamples || verdict == report.Error && have == BrokenSamples
+	return verdict == report.Fail && earlier < failedSamples || verdict == report.Error && earlier < brokenSamples
+}
+
+// AddShrunk counts a case that has been given its minimal form.
+func (t *Test) AddShrunk(c *report.Case, minimal bool) {
+	t.Shrunk = append(t.Shrunk, Shrunk{Row: c.Row, Variant: c.Variant, Before: len(c.Edits), After: len(c.Minimal.Edits), Minimal: minimal})
+	if at, found := t.findSample(c.Row, c.Variant); found {
+		t.Samples[at].Minimal = c.Minimal
+	}
 }
 
 // KeepFirstShrunk forgets all but the first shrunk cases, as a merge of shards that each shrank their own must.
 func (t *Test) KeepFirstShrunk(count int) {
-	slices.SortFunc(t.Shrunk, func(a, b Shrunk) int { return cmp.Or(a.Row-b.Row, a.Variant-b.Variant) })
 	t.Shrunk = t.Shrunk[:min(count, len(t.Shrunk))]
 	for i := range t.Samples {
 		t.DropUnkeptMinimal(&t.Samples[i])

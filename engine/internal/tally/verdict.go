@@ -42,7 +42,7 @@ func (t *Tally) Fill(r *report.Report, plans []Plan, judging Judging) {
 			result.Verdict, result.Reason = report.Error, "the run did not finish"
 		default:
 			totals.Baseline = baseline(judging.Baseline, plan)
-			result.Verdict, result.Reason = test.judge(plan, result, totals)
+			result.Verdict, result.Reason = test.verdict(plan, result, totals)
 			if plan.Varies() && result.Cases > 0 && result.Cases < fewCases {
 				r.Warnings = append(r.Warnings, fmt.Sprintf("%s: its verdict rests on fewer than %d cases (%d); add rows or raise count", result.Name, fewCases, result.Cases))
 			}
@@ -53,7 +53,7 @@ func (t *Tally) Fill(r *report.Report, plans []Plan, judging Judging) {
 		}
 	}
 	if r.Shard == "" {
-		r.Verdict, r.Warnings = overall(r, ran), append(r.Warnings, t.doubts(r)...)
+		r.Verdict, r.Warnings = overall(r, ran), append(r.Warnings, t.warnings(r)...)
 	}
 }
 
@@ -138,7 +138,7 @@ func (t *Test) otherTotals(plan *Plan, totals *suite.Totals) report.Metrics {
 	return shown
 }
 
-func (t *Test) judge(plan *Plan, result *report.Test, totals suite.Totals) (report.Verdict, string) {
+func (t *Test) verdict(plan *Plan, result *report.Test, totals suite.Totals) (report.Verdict, string) {
 	if tried := result.Cases + t.Errors; float64(t.Errors) > plan.MaxErrorRate*float64(tried)+1e-9 || t.Errors > 0 && result.Cases == 0 {
 		first := slices.IndexFunc(t.Samples, func(c report.Case) bool { return c.Verdict == report.Error })
 		reason := fmt.Sprintf("%d of %d cases broke", t.Errors, tried)

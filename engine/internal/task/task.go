@@ -1,24 +1,15 @@
-// Package task says what a task supplies to the pipeline: the usual column names, the default
-// assertions and the metrics.
+// Package task says what a task supplies to the pipeline: how its model is asked, the default
+// assertions and the metrics. How it reads a row is in package record.
 package task
 
 import (
 	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/rules/suite"
-	"github.com/jostle/jostle/sdk"
 )
 
 // Spec describes a task.
 type Spec struct {
 	Name string
-	// Inputs lists the usual sets of input columns; the first set that the data has wins. Expected
-	// and Output list usual names likewise.
-	Inputs           [][]string
-	Expected, Output []string
-	// Extra lists, for each of Item.Extra, the usual names of a further column.
-	Extra [][]string
-	// Audio says that the one input column names a recording.
-	Audio bool
 	// KeepsRows says that every unperturbed row is recorded, not only failed cases.
 	KeepsRows bool
 	// FreeText says that a judge, where the suite has one, decides agreement and correctness.
@@ -28,7 +19,11 @@ type Spec struct {
 }
 
 // Metric documents a name that thresholds may use.
-type Metric struct{ Name, Doc string }
+type Metric struct {
+	Name, Doc string
+	// Unlabelled says that it needs no expected values.
+	Unlabelled bool
+}
 
 // Config is what a scorer is made from.
 type Config struct {
@@ -37,48 +32,21 @@ type Config struct {
 	DataDir string
 	// HasExpected says that the data has an expected column, and Recorded that there is no model.
 	HasExpected, Recorded bool
-	// HasExtra says which of Spec.Extra the data has.
+	// HasExtra says which of the task's further columns the data has.
 	HasExtra []bool
 	// Log, which may be nil, tells the user what the scorer found by itself.
 	Log func(string) `json:"-"`
 }
 
-// Item is one input with the answer to it: a row as it stands, or a variant of one.
-type Item struct {
-	// Inputs is empty where a policy's data has no input column.
-	Inputs []string
-	// Original is the unperturbed item and Edits lead from it to this one, a list for each input.
-	// Both are nil on a row as it stands. A variant that nothing changed has Original and no edits.
-	Original *Item
-	Edits    [][]sdk.Edit
-	// Expected starts as the data's value, nil if there is none. Extra has the values of Spec.Extra.
-	Expected any
-	Extra    []any
-	// Spans are the labelled spans of Inputs[0]. The pipeline moves them through a variant's edits,
-	// keeping their order and number, and applies no site that would cut or delete one.
-	Spans []sdk.Entity
-	// Truth is the scorer's own reading of what is expected, which variants share.
-	Truth any
-	// Answer has the model's label map applied. For recorded outputs, Output is the data's value.
-	// Its maps and slices are shared, so a scorer replaces and never edits them.
-	Answer sdk.Answer
-	// Heard is the recogniser's answer in asr-nlu, where Answer is the understanding of it. If
-	// recognition failed, both have its error.
-	Heard *sdk.Answer
-	// Score, Transcript and Intent are what expressions see under those names.
-	Score, Transcript, Intent any
-	// Memo is the scorer's own, for work that several calls share.
-	Memo any
-}
-
 // Scorer judges items. It is used from many goroutines, each with items of its own.
 type Scorer interface {
-	// Expect reads a row before any model call, and sets Expected, Truth and Spans. An error means
-	// that the data is wrong; the pipeline adds the file and line.
+	Hooks
+	// Expect sets Truth, after record.Task's Expect and before any model call. An error means that the
+	// data is wrong; the pipeline adds the file and line.
 	Expect(*Item) error
-	// Read makes sense of an answer that has no error, and sets Score, Transcript and Intent. An
-	// error means that the answer has the wrong type: the case is then an error, or a failure if
-	// the output was recorded. Read should leave costly work until a later call needs it.
+	// Read prepares an answer that record.Task's Read has accepted. An error means that it has the wrong
+	// type: the case is then an error, or a failure if the output was recorded. Read should leave
+	// costly work until a later call needs it.
 	Read(*Item) error
 	// Correct reports whether the answer agrees with what is expected.
 	Correct(*Item) bool
@@ -106,4 +74,10 @@ type Totals interface {
 	// Check returns an error if the totals show that the suite is wrong, as when no label of the
 	// model's is one of the data's.
 	Check() error
+}
+
+// Warner is implemented by Totals that can hint at a wrong set-up, under which tests pass all the same.
+type Warner interface {
+	// Warnings adds to those that hold for any task, or replaces them by a more telling one.
+	Warnings(general []string) []string
 }

@@ -99,7 +99,7 @@ func withNames(s suite.Step, names Names) (sdk.Params, error) {
 	params := sdk.Params{}
 	maps.Copy(params, s.Params)
 	for _, p := range s.Perturbation.Params {
-		if p.Kind == sdk.Names && len(params.Names(p.Name)) == 0 {
+		if lacksNames(s, p) {
 			found, err := names()
 			if err != nil {
 				return nil, err

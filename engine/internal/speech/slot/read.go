@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -29,11 +30,9 @@ type reading struct {
 // Read takes an object from names to values, a list of entities, or the JSON text of either.
 // Offsets in a list count code points of text.
 func (r Reader) Read(source any, text string) ([]Slot, error) {
-	if cell, ok := source.(string); ok {
-		var err error
-		if source, err = Decode(cell); err != nil {
-			return nil, err
-		}
+	source, err := record.Slots(source)
+	if err != nil {
+		return nil, err
 	}
 	state := reading{Reader: r, text: text}
 	slots := state.group(source)
@@ -302,4 +301,11 @@ func (r *reading) value(source any) *value {
 	text, err := r.Rules.Text(v.raw)
 	v.key, r.err = text.Key, cmp.Or(r.err, err)
 	return &v
+}
+
+func asList(v any) []any {
+	if list, ok := v.([]any); ok {
+		return list
+	}
+	return []any{v}
 }

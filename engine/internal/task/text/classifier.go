@@ -7,75 +7,26 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
 )
 
 // classifier keeps the expected label in Item.Truth and the answered one in Item.Memo.
-type classifier struct{ config task.Config }
+type classifier struct {
+	task.Plain
+	config task.Config
+}
 
-func newClassifier(config task.Config) (task.Scorer, error) { return &classifier{config}, nil }
+func newClassifier(config task.Config) (task.Scorer, error) { return &classifier{config: config}, nil }
 
 func (*classifier) Expect(item *task.Item) error {
-	if blank(item.Expected) {
-		item.Expected, item.Truth = nil, nil
-		return nil
+	if expected, ok := readLabel(item.Expected); ok {
+		item.Truth = expected
 	}
-	expected, ok := readLabel(item.Expected)
-	if !ok {
-		return fmt.Errorf("the expected value is %s, not one label; name the column of labels with expected in [data]", shown(item.Expected))
-	}
-	if text, isText := item.Expected.(string); isText && len(text) <= maxLabelBytes {
-		item.Expected = expected.name
-	}
-	item.Truth = expected
 	return nil
 }
 
 func (*classifier) Read(item *task.Item) error {
-	item.Memo, item.Score = nil, nil
-	if item.Answer.Output == nil && len(item.Answer.Scores) > 0 {
-		item.Answer.Output = likeliest(item.Answer.Scores)
-	}
-	answered, ok := readLabel(item.Answer.Output)
-	if !ok {
-		return fmt.Errorf("the output is %s, not a label", shown(item.Answer.Output))
-	}
-	item.Memo, item.Score = answered, confidence(item, answered)
-	return nil
-}
-
-func likeliest(scores map[string]float64) (best string) {
-	top := math.Inf(-1)
-	for name, score := range scores {
-		if score > top || score == top && name < best {
-			best, top = name, score
-		}
-	}
-	return best
-}
-
-// confidence is the score of the answered label, or nil if the model gave none.
-func confidence(item *task.Item, answered label) any {
-	if score, ok := item.Answer.Scores[answered.name]; ok {
-		return score
-	}
-	best := math.Inf(-1)
-	for name, score := range item.Answer.Scores {
-		if score > best && LabelKey(name) == answered.key {
-			best = score
-		}
-	}
-	if !math.IsInf(best, 0) {
-		return best
-	}
-	return statedConfidence(item)
-}
-
-func statedConfidence(item *task.Item) any {
-	for _, name := range [...]string{"score", "confidence"} {
-		if score, ok := item.Answer.Meta[name].(float64); ok {
-			return score
-		}
-	}
+	item.Memo, _ = readLabel(item.Answer.Output)
 	return nil
 }
 
@@ -96,18 +47,18 @@ func (*classifier) Explain(item *task.Item) string {
 	case item.Original != nil && blank(item.Answer.Output):
 		return emptyOutput
 	case item.Original != nil:
-		return fmt.Sprintf("the label changed from %s to %s", shown(item.Original.Answer.Output), shown(item.Answer.Output))
+		return fmt.Sprintf("the label changed from %s to %s", record.Shown(item.Original.Answer.Output), record.Shown(item.Answer.Output))
 	case item.Truth == nil:
 		return "the row has no expected label"
 	}
-	return fmt.Sprintf("expected %s, got %s", shown(item.Expected), shown(item.Answer.Output))
+	return fmt.Sprintf("expected %s, got %s", record.Shown(item.Expected), record.Shown(item.Answer.Output))
 }
 
 func (*classifier) Describe(item *task.Item, c *report.Case) { describeScores(item, c) }
 
 func describeScores(item *task.Item, c *report.Case) {
 	scoreOf := func(item *task.Item) *float64 {
-		if score, ok := number(item.Score); ok {
+		if score, ok := record.Number(item.Score); ok {
 			return &score
 		}
 		return nil

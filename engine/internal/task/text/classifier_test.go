@@ -26,13 +26,13 @@ func TestLabelsAsPeopleWriteThem(t *testing.T) {
 	}
 	seen := map[string]bool{}
 	for _, group := range groups {
-		key := LabelKey(group[0])
+		key := labelKey(group[0])
 		if seen[key] {
 			t.Errorf("%v is taken for another label", group[0])
 		}
 		seen[key] = true
 		for _, spelling := range group {
-			if LabelKey(spelling) != key {
+			if labelKey(spelling) != key {
 				t.Errorf("%#v is not taken for %#v", spelling, group[0])
 			}
 		}

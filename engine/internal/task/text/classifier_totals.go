@@ -7,6 +7,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/exact"
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
 )
 
 type classTotals struct {
@@ -95,7 +96,7 @@ func (t *classTotals) Rename(rename task.Renamer) {
 
 // positive returns the key of the class that two-class metrics are about.
 func (t *classTotals) positive() (string, bool) {
-	keys, named := t.Labels.keys(), LabelKey(t.config.Data.Positive)
+	keys, named := t.Labels.keys(), labelKey(t.config.Data.Positive)
 	if len(t.Labels.Expected.ByKey) == 2 {
 		keys = keys[:2]
 	}
@@ -150,6 +151,25 @@ func (t *classTotals) Details() *report.Details {
 	return details
 }
 
+// Warnings points out a label that the model seems to spell in a way of its own.
+func (t *classTotals) Warnings(general []string) []string {
+	c := t.Confusion.matrix(&t.Labels)
+	if t.Rows == 0 || c == nil || len(c.Labels) <= 2 {
+		return general
+	}
+	expected, answered := make([]int, len(c.Labels)), make([]int, len(c.Labels))
+	for i, row := range c.Counts {
+		for j, count := range row {
+			expected[i], answered[j] = expected[i]+count, answered[j]+count
+		}
+	}
+	stray, missed := slices.Index(expected, 0), slices.Index(answered, 0)
+	if stray < 0 || missed < 0 || 2*c.Counts[missed][stray] <= expected[missed] {
+		return general
+	}
+	return append(general, fmt.Sprintf("the model answers %q, which the data never expects, and never answers %q; if they are one label, map it with labels", c.Labels[stray], c.Labels[missed]))
+}
+
 func (t *classTotals) Check() error {
 	expected := &t.Labels.Expected
 	if expected.TooMany {
@@ -170,11 +190,11 @@ func (t *classTotals) Check() error {
 		return nil
 	}
 	if named := t.config.Data.Positive; named != "" {
-		return fmt.Errorf("positive = %s in [data] is not one of the data's labels (%v); name one of them", shown(named), expected)
+		return fmt.Errorf("positive = %s in [data] is not one of the data's labels (%v); name one of them", record.Shown(named), expected)
 	}
 	if t.needsPositive {
 		return fmt.Errorf("with two classes (%v), precision, recall and f1 are about one of them; "+
-			"name it in [data], as in positive = %s, or use macro_f1", expected, shown(expected.get(expected.keys()[1]).Name))
+			"name it in [data], as in positive = %s, or use macro_f1", expected, record.Shown(expected.get(expected.keys()[1]).Name))
 	}
 	return nil
 }

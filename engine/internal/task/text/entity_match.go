@@ -122,7 +122,7 @@ next:
 		start, end := a.place(entity)
 		first := sort.Search(len(got), func(i int) bool { return got[i].Start >= start.low })
 		for i := first; i < len(got) && start.has(got[i].Start); i++ {
-			if !taken[i] && end.has(got[i].End) && LabelKey(got[i].Label) == LabelKey(entity.Label) {
+			if !taken[i] && end.has(got[i].End) && labelKey(got[i].Label) == labelKey(entity.Label) {
 				taken[i], m.found = true, append(m.found, entity)
 				continue next
 			}

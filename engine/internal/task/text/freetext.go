@@ -10,6 +10,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/internal/task/internal/overlap"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
 )
 
 // measure is what decides whether two free texts agree.
@@ -50,37 +51,13 @@ func (m measure) of(a, b string) float64 {
 // freeText scores generation, question answering and summarization. It does no work until it is asked
 // for a verdict or a metric, since a policy needs neither.
 type freeText struct {
+	task.Plain
 	measure measure
 	config  task.Config
 }
 
 func newFreeText(m measure) func(task.Config) (task.Scorer, error) {
-	return func(config task.Config) (task.Scorer, error) { return &freeText{m, config}, nil }
-}
-
-func (s *freeText) Expect(item *task.Item) error {
-	if s.measure == byTokenF1 {
-		item.Expected = squadAnswers(item.Expected)
-	}
-	return nil
-}
-
-// squadAnswers turns SQuAD's two layouts, {text: [...]} and [{text: ...}], into a list of texts.
-func squadAnswers(value any) any {
-	if object, ok := value.(map[string]any); ok && object["text"] != nil {
-		value = object["text"]
-	}
-	answers, ok := list(value)
-	if !ok {
-		return value
-	}
-	answers = slices.Clone(answers)
-	for i, answer := range answers {
-		if object, ok := answer.(map[string]any); ok && object["text"] != nil {
-			answers[i] = object["text"]
-		}
-	}
-	return answers
+	return func(config task.Config) (task.Scorer, error) { return &freeText{measure: m, config: config}, nil }
 }
 
 // references returns the right answers to an item, or none if it is not labelled.
@@ -90,11 +67,12 @@ func (s *freeText) references(item *task.Item) []string {
 	}
 	several, ok := item.Expected.([]any)
 	if !ok {
-		return []string{written(item.Expected)}
+		return []string{record.Written(item.Expected)}
 	}
 	// Where the output is a list too, the expected list is one JSON value.
-	if _, listed := list(item.Answer.Output); listed {
-		return []string{written(several)}
+	output, _ := parseJSON(record.Written(item.Answer.Output))
+	if _, listed := output.([]any); listed {
+		return []string{record.Written(several)}
 	}
 	if len(several) == 0 && s.measure == byTokenF1 {
 		return []string{""} // a question that has no answer
@@ -102,19 +80,10 @@ func (s *freeText) references(item *task.Item) []string {
 	var references []string
 	for _, reference := range several {
 		if reference != nil {
-			references = append(references, written(reference))
+			references = append(references, record.Written(reference))
 		}
 	}
 	return references
-}
-
-// Read accepts any output, so that a rule can be about a null or an object.
-func (s *freeText) Read(item *task.Item) error {
-	item.Memo, item.Score = nil, nil
-	if item.Answer.Meta != nil {
-		item.Score = statedConfidence(item)
-	}
-	return nil
 }
 
 func (s *freeText) Correct(item *task.Item) bool {
@@ -124,7 +93,7 @@ func (s *freeText) Correct(item *task.Item) bool {
 func (s *freeText) Agrees(item *task.Item) bool {
 	before := item.Original.Answer.Output
 	return before != nil && item.Answer.Output != nil && !s.silent(item) &&
-		s.closest(item, []string{written(before)}) >= s.measure.bound()-tolerance
+		s.closest(item, []string{record.Written(before)}) >= s.measure.bound()-tolerance
 }
 
 // silent reports an empty output, except to a question, which may have no answer.
@@ -136,7 +105,7 @@ func (s *freeText) silent(item *task.Item) bool {
 const differentJSON = -1
 
 func (s *freeText) closest(item *task.Item, references []string) float64 {
-	output, best := written(item.Answer.Output), float64(differentJSON)
+	output, best := record.Written(item.Answer.Output), float64(differentJSON)
 	got, gotJSON := parseJSON(output)
 	for _, reference := range references {
 		want, wantJSON := parseJSON(reference)
@@ -157,7 +126,7 @@ func (s *freeText) Explain(item *task.Item) string {
 		if item.Original.Answer.Output == nil {
 			return "the original's output is null"
 		}
-		references, other = []string{written(item.Original.Answer.Output)}, "the original's output"
+		references, other = []string{record.Written(item.Original.Answer.Output)}, "the original's output"
 	}
 	switch closeness := s.closest(item, references); {
 	case item.Answer.Output == nil:
@@ -166,7 +135,7 @@ func (s *freeText) Explain(item *task.Item) string {
 		return "the row has no expected answer"
 	case s.silent(item):
 		return emptyOutput
-	case closeness == differentJSON && !strings.ContainsAny(written(item.Answer.Output)+references[0], "{["):
+	case closeness == differentJSON && !strings.ContainsAny(record.Written(item.Answer.Output)+references[0], "{["):
 		return "the output is not the same number as " + other
 	case closeness == differentJSON:
 		return "the output is not the same JSON value as " + other

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -75,7 +76,7 @@ func TestMetricsReadAnyScript(t *testing.T) {
 
 func TestAPolicyPaysNothingForMetricsThatItDoesNotUse(t *testing.T) {
 	scorer := scorerFor(t, "generation", task.Config{Recorded: true})
-	totals, item := scorer.NewTotals(none), &task.Item{Expected: "a b", Answer: sdk.Answer{Output: "a b"}}
+	totals, item := scorer.NewTotals(none), &task.Item{Item: record.Item{Expected: "a b", Answer: sdk.Answer{Output: "a b"}}}
 	allocations := testing.AllocsPerRun(10, func() {
 		if scorer.Expect(item) == nil && scorer.Read(item) == nil {
 			totals.Add(item)

@@ -7,6 +7,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/internal/task/internal/overlap"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
 )
 
 // overlapScores are one item's values, in the order of overlapMetrics.
@@ -36,7 +37,7 @@ func (s *freeText) scores(item *task.Item) *overlapScores {
 	if !answered {
 		return best
 	}
-	output, m := written(item.Answer.Output), overlap.Borrow()
+	output, m := record.Written(item.Answer.Output), overlap.Borrow()
 	defer m.Release()
 	for _, reference := range references {
 		style := overlap.StyleFor(output, reference)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -30,17 +31,39 @@ func scorerFor(t fataler, name string, config task.Config) task.Scorer {
 		if spec.Name == name {
 			scorer, err := spec.New(config)
 			must(t, err)
-			return scorer
+			return reader{scorer, record.TaskNamed(name), config.Recorded}
 		}
 	}
 	t.Fatalf("no task %s", name)
 	return nil
 }
 
+// reader puts the task's reading of a row before the scorer's, as the pipeline does.
+type reader struct {
+	task.Scorer
+	reading  *record.Task
+	recorded bool
+}
+
+func (r reader) Expect(item *task.Item) error {
+	if err := r.reading.Expect(&item.Item); err != nil {
+		return err
+	}
+	return r.Scorer.Expect(item)
+}
+
+func (r reader) Read(item *task.Item) error {
+	item.Recorded = r.recorded
+	if err := r.reading.Read(&item.Item); err != nil {
+		return err
+	}
+	return r.Scorer.Read(item)
+}
+
 // answeredRow takes a row through the scorer as the pipeline does.
 func answeredRow(t fataler, scorer task.Scorer, input string, expected any, answer sdk.Answer) *task.Item {
 	t.Helper()
-	item := &task.Item{Inputs: []string{input}, Expected: expected, Answer: answer}
+	item := &task.Item{Item: record.Item{Inputs: []string{input}, Expected: expected, Answer: answer}}
 	must(t, scorer.Expect(item))
 	if answer.Err == nil {
 		item.Answer.Err = scorer.Read(item)
@@ -55,8 +78,8 @@ func variantOf(t fataler, scorer task.Scorer, original *task.Item, answer sdk.An
 		text = text[:edits[i].Start] + edits[i].Text + text[edits[i].End:]
 	}
 	item := &task.Item{
-		Inputs: []string{text}, Original: original, Edits: [][]sdk.Edit{edits},
-		Expected: original.Expected, Truth: original.Truth, Answer: answer,
+		Item:     record.Item{Inputs: []string{text}, Expected: original.Expected, Answer: answer},
+		Original: original, Edits: [][]sdk.Edit{edits}, Truth: original.Truth,
 	}
 	must(t, scorer.Read(item))
 	return item

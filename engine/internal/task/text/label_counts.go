@@ -10,6 +10,7 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
 )
 
 // maxLabels is the most distinct labels that are counted on each side.
@@ -72,8 +73,8 @@ func (c *labelCounts) get(key string) labelCount {
 // keys are in order of number, then of text.
 func (c *labelCounts) keys() []string {
 	return slices.SortedFunc(maps.Keys(c.ByKey), func(a, b string) int {
-		x, _ := number(a)
-		y, _ := number(b)
+		x, _ := record.Number(a)
+		y, _ := record.Number(b)
 		return cmp.Or(cmp.Compare(x, y), cmp.Compare(a, b))
 	})
 }
@@ -90,7 +91,7 @@ func (c *labelCounts) String() string {
 		if i == maxListedLabels {
 			return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(c.ByKey)-i)
 		}
-		names = append(names, shown(c.get(key).Name))
+		names = append(names, record.Shown(c.get(key).Name))
 	}
 	return strings.Join(names, ", ")
 }

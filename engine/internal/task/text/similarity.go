@@ -29,8 +29,9 @@ func usualScale(value float64) scale {
 	return scale{0, 100}
 }
 
-// similarityScorer keeps the expected number in Item.Truth and the answered one in Item.Score.
+// similarityScorer finds the expected number in Item.Expected and the answered one in Item.Score.
 type similarityScorer struct {
+	task.Plain
 	// data and output are nil where the suite does not give them.
 	data, output *scale
 }
@@ -38,7 +39,7 @@ type similarityScorer struct {
 func newSimilarity(config task.Config) (task.Scorer, error) {
 	data, dataErr := readScale("scale", config.Data.Scale)
 	output, outputErr := readScale("output_scale", config.Data.OutputScale)
-	return &similarityScorer{data, output}, errors.Join(dataErr, outputErr)
+	return &similarityScorer{data: data, output: output}, errors.Join(dataErr, outputErr)
 }
 
 func readScale(key string, ends []float64) (*scale, error) {
@@ -52,28 +53,10 @@ func readScale(key string, ends []float64) (*scale, error) {
 }
 
 func (s *similarityScorer) Expect(item *task.Item) error {
-	if blank(item.Expected) {
-		item.Expected, item.Truth = nil, nil
-		return nil
-	}
-	value, ok := number(item.Expected)
-	if !ok {
-		return fmt.Errorf("the expected similarity is %s, not a number; name the column of scores with expected in [data]", shown(item.Expected))
-	}
-	if s.data != nil && (value < s.data.low-tolerance || value > s.data.high+tolerance) {
+	value, labelled := item.Expected.(float64)
+	if labelled && s.data != nil && (value < s.data.low-tolerance || value > s.data.high+tolerance) {
 		return fmt.Errorf("the expected similarity %g lies outside %v; correct scale in [data]", value, s.data)
 	}
-	item.Expected, item.Truth = value, value
-	return nil
-}
-
-func (*similarityScorer) Read(item *task.Item) error {
-	value, ok := number(item.Answer.Output)
-	if !ok {
-		item.Score = nil
-		return fmt.Errorf("the output is %s, not a number", shown(item.Answer.Output))
-	}
-	item.Answer.Output, item.Score = value, value
 	return nil
 }
 
@@ -104,7 +87,7 @@ func (s *similarityScorer) scales(item *task.Item, expected float64) (output, da
 }
 
 func (s *similarityScorer) Correct(item *task.Item) bool {
-	expected, labelled := item.Truth.(float64)
+	expected, labelled := item.Expected.(float64)
 	answered, ok := item.Score.(float64)
 	output, data := s.scales(item, expected)
 	return labelled && ok && math.Abs(output.share(answered)-data.share(expected)) <= similarityTolerance+tolerance
@@ -123,7 +106,7 @@ func (s *similarityScorer) Explain(item *task.Item) string {
 		before, _ := item.Original.Score.(float64)
 		return fmt.Sprintf("the similarity moved from %.4g to %.4g, more than a tenth of the scale %v", before, answered, s.outputScale(item, before))
 	}
-	expected, labelled := item.Truth.(float64)
+	expected, labelled := item.Expected.(float64)
 	if !labelled {
 		return "the row has no expected similarity"
 	}

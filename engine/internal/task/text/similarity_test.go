@@ -7,6 +7,7 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
 )
@@ -46,9 +47,9 @@ func TestACosineIsNotRescaledByAGuess(t *testing.T) {
 
 func TestSimilarityRefusals(t *testing.T) {
 	scorer := scorerFor(t, "similarity", task.Config{Data: suite.Data{Scale: []float64{0, 1}}})
-	wantError(t, scorer.Expect(&task.Item{Expected: "high"}), "not a number")
-	wantError(t, scorer.Expect(&task.Item{Expected: "4"}), "outside 0 to 1")
-	wantError(t, scorer.Read(&task.Item{Answer: sdk.Answer{Output: "NaN"}}), "not a number")
+	wantError(t, scorer.Expect(&task.Item{Item: record.Item{Expected: "high"}}), "not a number")
+	wantError(t, scorer.Expect(&task.Item{Item: record.Item{Expected: "4"}}), "outside 0 to 1")
+	wantError(t, scorer.Read(&task.Item{Item: record.Item{Answer: sdk.Answer{Output: "NaN"}}}), "not a number")
 	_, err := newSimilarity(task.Config{Data: suite.Data{Scale: []float64{5, 0}}})
 	wantError(t, err, "scale = [0, 5]")
 }

@@ -27,7 +27,7 @@ func (*similarityScorer) NewTotals(uses func(string) bool) task.Totals {
 }
 
 func (t *similarityTotals) Add(item *task.Item) {
-	expected, labelled := item.Truth.(float64)
+	expected, labelled := item.Expected.(float64)
 	answered, ok := item.Score.(float64)
 	if labelled && ok && item.Answer.Err == nil {
 		t.Moments.add(expected, answered)

@@ -8,29 +8,9 @@ func Specs() []task.Spec {
 	return []task.Spec{generation(), classification(), similarity(), ner(), questionAnswering(), summarization()}
 }
 
-// singles makes a set of one column from each name.
-func singles(names ...string) [][]string {
-	sets := make([][]string, len(names))
-	for i, name := range names {
-		sets[i] = []string{name}
-	}
-	return sets
-}
-
-func pairColumns() [][]string {
-	return [][]string{
-		{"premise", "hypothesis"}, {"sentence1", "sentence2"}, {"sentence_1", "sentence_2"},
-		{"sentence_a", "sentence_b"}, {"question1", "question2"}, {"text1", "text2"}, {"text_a", "text_b"},
-		{"text", "text_pair"}, {"question", "sentence"}, {"query", "passage"},
-	}
-}
-
 func generation() task.Spec {
 	return task.Spec{
 		Name:     "generation",
-		Inputs:   singles("prompt", "input", "text", "question", "query", "instruction", "message", "sentence", "review"),
-		Expected: []string{"expected", "expected_output", "target", "reference", "references", "ground_truth", "openlayer_ground_truth"},
-		Output:   []string{"output", "response", "completion", "prediction", "answer", "generated_text", "openlayer_output"},
 		FreeText: true,
 		Metrics:  overlapMetrics(),
 		New:      newFreeText(byRougeL),
@@ -39,11 +19,7 @@ func generation() task.Spec {
 
 func questionAnswering() task.Spec {
 	return task.Spec{
-		Name: "question-answering",
-		Inputs: append([][]string{{"question", "context"}, {"question", "passage"}},
-			singles("question", "query", "prompt", "input", "text")...),
-		Expected: []string{"expected", "answers", "answer", "target", "reference", "references", "ground_truth"},
-		Output:   []string{"output", "prediction", "prediction_text", "response"},
+		Name:     "question-answering",
 		FreeText: true,
 		Metrics:  overlapMetrics(),
 		New:      newFreeText(byTokenF1),
@@ -53,9 +29,6 @@ func questionAnswering() task.Spec {
 func summarization() task.Spec {
 	return task.Spec{
 		Name:     "summarization",
-		Inputs:   singles("document", "article", "text", "source", "dialogue", "input", "prompt"),
-		Expected: []string{"expected", "summary", "summaries", "highlights", "target", "reference", "references"},
-		Output:   []string{"output", "prediction", "response", "summary_text"},
 		FreeText: true,
 		Metrics:  overlapMetrics(),
 		New:      newFreeText(byRouge2),
@@ -75,10 +48,6 @@ func overlapMetrics() []task.Metric {
 func classification() task.Spec {
 	return task.Spec{
 		Name: "classification",
-		Inputs: append(pairColumns(), singles("text", "sentence", "review", "input", "content", "comment", "tweet",
-			"message", "utterance", "question", "query", "prompt", "document")...),
-		Expected: []string{"expected", "label", "gold_label", "sentiment", "class", "category", "intent", "target", "labels", "ground_truth"},
-		Output:   []string{"output", "prediction", "predicted", "predicted_label", "response"},
 		Metrics: []task.Metric{
 			{Name: "accuracy", Doc: "The share of rows with the expected label."},
 			{Name: "precision", Doc: "Precision of the positive class where there are two classes, else the mean over classes."},
@@ -88,7 +57,7 @@ func classification() task.Spec {
 			{Name: "ece", Doc: "Expected calibration error: the mean gap between confidence and accuracy, in ten bins."},
 			{Name: "overconfidence", Doc: "Like ece, for the bins whose confidence exceeds their accuracy, weighted by confidence."},
 			{Name: "aurc", Doc: "The area under the curve of error rate against the share of most confident rows kept. Lower is better."},
-			{Name: "sensitivity", Doc: "How far a perturbation moves the entropy of the scores, with a penalty for a confident change of label."},
+			{Name: "sensitivity", Unlabelled: true, Doc: "How far a perturbation moves the entropy of the scores, with a penalty for a confident change of label."},
 		},
 		New: newClassifier,
 	}
@@ -96,10 +65,7 @@ func classification() task.Spec {
 
 func similarity() task.Spec {
 	return task.Spec{
-		Name:     "similarity",
-		Inputs:   pairColumns(),
-		Expected: []string{"expected", "score", "similarity", "similarity_score", "relatedness_score", "label", "target"},
-		Output:   []string{"output", "prediction", "predicted"},
+		Name: "similarity",
 		Metrics: []task.Metric{
 			{Name: "pearson", Doc: "The linear correlation of the outputs with the expected scores."},
 			{Name: "spearman", Doc: "The rank correlation of the outputs with the expected scores."},
@@ -110,10 +76,7 @@ func similarity() task.Spec {
 
 func ner() task.Spec {
 	return task.Spec{
-		Name:     "ner",
-		Inputs:   singles("text", "sentence", "tokens", "words", "input"),
-		Expected: []string{"expected", "entities", "spans", "ner_tags", "tags", "labels", "label"},
-		Output:   []string{"output", "prediction", "predictions", "predicted"},
+		Name: "ner",
 		Metrics: []task.Metric{
 			{Name: "precision", Doc: "The share of found entities that have the span and type of a labelled one."},
 			{Name: "recall", Doc: "The share of labelled entities that were found."},

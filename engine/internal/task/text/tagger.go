@@ -1,76 +1,48 @@
 package text
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"unicode/utf8"
+
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
-// tagger scores named entities. Item.Truth has a labelled row's entities as spans of the original
-// text, and Item.Memo is true once the answer's entities are known to be spans of the input.
-type tagger struct{ config task.Config }
+// tagger scores named entities. Item.Truth has a labelled row's entities as spans of the original text.
+type tagger struct {
+	task.Plain
+	config task.Config
+}
 
-func newTagger(config task.Config) (task.Scorer, error) { return &tagger{config}, nil }
+func newTagger(config task.Config) (task.Scorer, error) { return &tagger{config: config}, nil }
 
-func (s *tagger) Expect(item *task.Item) error {
-	if len(item.Inputs) == 0 {
-		return errors.New("entities are spans of a text, and the data has no input column; name it with input in [data]")
+func (*tagger) Expect(item *task.Item) error {
+	if item.Expected != nil {
+		item.Truth = item.Spans
 	}
-	if item.Expected == nil {
-		return nil
-	}
-	entities, err := readEntities(item.Expected, item.Inputs[0])
-	if err != nil {
-		return fmt.Errorf("in the expected column, %w", err)
-	}
-	item.Truth, item.Spans = entities, slices.Clone(entities)
-	item.Expected = entityValues(entities, item.Inputs[0])
 	return nil
 }
 
-// entityValues gives entities the one shape that expressions and reports see.
-func entityValues(entities []sdk.Entity, text string) []any {
-	values := make([]any, len(entities))
-	for i, entity := range inCodePoints(entities, text) {
-		values[i] = map[string]any{
-			"label": entity.Label, "start": entity.Start, "end": entity.End, "text": text[entities[i].Start:entities[i].End],
-		}
+// inCodePoints converts tidy entities for a report.
+func inCodePoints(entities []sdk.Entity, text string) []report.Entity {
+	converted := make([]report.Entity, len(entities))
+	offset, start := 0, 0
+	for i, entity := range entities {
+		start += utf8.RuneCountInString(text[offset:entity.Start])
+		offset = entity.Start
+		converted[i] = report.Entity{Label: entity.Label, Start: start, End: start + utf8.RuneCountInString(text[entity.Start:entity.End])}
 	}
-	return values
-}
-
-func (s *tagger) Read(item *task.Item) error {
-	item.Memo = nil
-	answer, text := &item.Answer, item.Inputs[0]
-	_, listed := list(answer.Output)
-	if s.config.Recorded || listed && len(answer.Entities) == 0 {
-		entities, err := readEntities(answer.Output, text)
-		if err != nil {
-			return fmt.Errorf("in the output, %w", err)
-		}
-		answer.Entities = entities
-	}
-	for _, entity := range answer.Entities {
-		if entity.Start < 0 || entity.Start >= entity.End || entity.End > len(text) {
-			return fmt.Errorf("the model's entity %s from %d to %d is not a span of the input", shown(entity.Label), entity.Start, entity.End)
-		}
-	}
-	answer.Entities = tidyEntities(slices.Clone(answer.Entities), text)
-	if answer.Output == nil {
-		answer.Output = entityValues(answer.Entities, text)
-	}
-	item.Memo = true
-	return nil
+	return converted
 }
 
 // answered returns an item's entities, or none if its answer broke.
 func answered(item *task.Item) []sdk.Entity {
-	if item.Memo == nil || item.Answer.Err != nil {
+	if item.Answer.Err != nil {
 		return nil
 	}
 	return item.Answer.Entities
@@ -119,7 +91,7 @@ func listEntities(entities []sdk.Entity, text string) string {
 		if i == maxListedLabels {
 			return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(entities)-i)
 		}
-		names = append(names, entity.Label+" "+shown(text[entity.Start:entity.End]))
+		names = append(names, entity.Label+" "+record.Shown(text[entity.Start:entity.End]))
 	}
 	return strings.Join(names, ", ")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -80,6 +81,12 @@ func TestAModelThatFindsItsMarkerAlwaysAgrees(t *testing.T) {
 			t.Fatal("a model that finds nothing agrees")
 		}
 	})
+}
+
+func readEntities(cell any, text string) ([]sdk.Entity, error) {
+	item := record.Item{Inputs: []string{text}, Answer: sdk.Answer{Output: cell}, Recorded: true}
+	err := record.TaskNamed("ner").Read(&item)
+	return item.Answer.Entities, err
 }
 
 func TestEntityLayouts(t *testing.T) {

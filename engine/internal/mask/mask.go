@@ -1,6 +1,6 @@
-// Package record puts texts and edits into the form that reports have: offsets in code points, and
+// Package mask puts texts and edits into the form that reports have: offsets in code points, and
 // personal data masked.
-package record
+package mask
 
 import (
 	"encoding/json"
@@ -155,58 +155,3 @@ func (e *maskedError) Error() string { return e.text }
 func (e *maskedError) Unwrap() error { return e.err }
 
 func (mask Masker) text(text string) string { return strings.Clone(mask(text)) }
-
-// Case masks every text of a case but its edits.
-func (mask Masker) Case(c *report.Case) {
-	c.Input, c.Output, c.Expected, c.Message = mask.Value(c.Input), mask.Value(c.Output), mask.Value(c.Expected), mask.text(c.Message)
-	if c.Original != nil {
-		c.Original.Input, c.Original.Output = mask.Value(c.Original.Input), mask.Value(c.Original.Output)
-		c.Original.Entities = mask.entities(c.Original.Entities)
-	}
-	c.Entities = mask.entities(c.Entities)
-	if c.Span != nil {
-		c.Span.Text = mask(c.Span.Text)
-	}
-	if c.Speech != nil {
-		mask.speech(c.Speech)
-	}
-}
-
-func (mask Masker) entities(entities []report.Entity) []report.Entity {
-	entities = slices.Clone(entities)
-	for i := range entities {
-		entities[i].Label = mask(entities[i].Label)
-	}
-	return entities
-}
-
-func (mask Masker) speech(speech *report.Speech) {
-	// A normaliser may have changed the words of the alignment past what the mask knows.
-	if mask(speech.Reference) != speech.Reference || mask(speech.Transcript) != speech.Transcript {
-		speech.Alignment = nil
-	}
-	speech.Audio, speech.Intent, speech.ExpectedIntent = mask(speech.Audio), mask(speech.Intent), mask(speech.ExpectedIntent)
-	speech.Reference, speech.Transcript, speech.Speaker = mask.text(speech.Reference), mask.text(speech.Transcript), mask.text(speech.Speaker)
-	speech.Annotation, speech.Found = mask.Value(speech.Annotation), mask.Value(speech.Found)
-	speech.Origin = mask.text(speech.Origin)
-	// Personal data may run over several words, which the alignment would show one by one.
-	var sides [2]strings.Builder
-	for _, step := range speech.Alignment {
-		for i, word := range []string{step.Expected, step.Actual} {
-			if word != "" {
-				sides[i].WriteString(word)
-				sides[i].WriteByte(' ')
-			}
-		}
-	}
-	for i := range sides {
-		if text := strings.TrimSpace(sides[i].String()); mask(text) != text {
-			speech.Alignment = nil
-		}
-	}
-	speech.Slots = slices.Clone(speech.Slots)
-	for i := range speech.Slots {
-		slot := &speech.Slots[i]
-		slot.Name, slot.Expected, slot.Actual = mask(slot.Name), mask(slot.Expected), mask(slot.Actual)
-	}
-}

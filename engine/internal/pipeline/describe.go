@@ -1,0 +1,81 @@
+package pipeline
+
+import (
+	"context"
+
+	"github.com/jostle/jostle/engine/internal/mask"
+	"github.com/jostle/jostle/engine/internal/task"
+	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
+)
+
+// describe builds a case, masked. No text of a row leaves a worker in any other way.
+func describe(ctx context.Context, e *evaluator, r *row, o *outcome, redact bool) *report.Case {
+	plan, item := e.plan, o.item
+	c := &report.Case{Test: o.test.Name, Row: r.Number, Variant: o.number, Verdict: o.verdict, File: r.File, Line: r.Line, Redacted: redact}
+	if plan.Layout.ID != absent {
+		c.ID = record.Written(r.Values[plan.Layout.ID])
+	}
+	// Forms also hide personal data that a perturbation or the model has changed past what the suite's mask knows.
+	forms := mask.Forms{Mask: plan.Suite.Mask}
+	if redact {
+		c.Message = redactedMessage(ctx, e, o)
+		forms.Mask.Fields(c)
+		return c
+	}
+	c.Input, c.Output, c.Expected, c.Score = mask.Input(item.Inputs), item.Answer.Output, item.Expected, score(item)
+	if original := item.Original; original != nil {
+		c.Original = &report.Side{Input: mask.Input(original.Inputs), Output: original.Answer.Output, Score: score(original)}
+	}
+	plan.Scorer.Describe(item, c)
+	explain(ctx, e, o, c)
+	if plan.Suite.Masks() {
+		item.AddInputs(&forms)
+		plan.Scorer.Conceal(c, &forms)
+	}
+	masker := forms.Masker()
+	if item.Original != nil {
+		c.Input, c.Edits = masker.Edited(item.Original.Inputs, item.Edits)
+	}
+	masker.Fields(c)
+	return c
+}
+
+func explain(ctx context.Context, e *evaluator, o *outcome, c *report.Case) {
+	switch {
+	case o.verdict == report.Pass:
+	case o.err != nil:
+		c.Message = o.err.Error()
+	case o.rule == nil:
+		c.Message = e.plan.Scorer.Explain(o.item)
+	default:
+		why := e.rules.Explain(ctx, o.test.Test, e.see(o.item), *o.rule)
+		if c.Message = why.Message; !why.HasSpan {
+			return
+		}
+		c.Span = &report.Span{Column: why.Column}
+		c.Span.Start, c.Span.End = mask.CodePoints(why.Text, why.Start, why.End)
+		if output, _ := c.Output.(string); why.Column != "" || output != why.Text {
+			c.Span.Text = why.Text
+		}
+	}
+}
+
+func score(item *task.Item) *float64 {
+	if number, ok := item.Score.(float64); ok {
+		return &number
+	}
+	return nil
+}
+
+// redactedMessage keeps a rule's own words, which quote no text where its test redacts. Any other
+// message may quote the row.
+func redactedMessage(ctx context.Context, e *evaluator, o *outcome) string {
+	switch {
+	case o.verdict == report.Pass:
+		return ""
+	case o.rule != nil && o.test.Redact:
+		return e.rules.Explain(ctx, o.test.Test, e.see(o.item), *o.rule).Message
+	}
+	return "the row's text is redacted"
+}

@@ -1,0 +1,183 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/jostle/jostle/engine/internal/mask"
+	"github.com/jostle/jostle/engine/internal/predict"
+	"github.com/jostle/jostle/engine/internal/task"
+	"github.com/jostle/jostle/engine/internal/variant"
+	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
+	"github.com/jostle/jostle/rules/suite"
+	"github.com/jostle/jostle/sdk"
+)
+
+// agreement is the least score of the judge's at which two texts say the same.
+const agreement = 0.5
+
+// finding is a case's verdict, with enough to word its message if it is ever shown.
+type finding struct {
+	verdict report.Verdict
+	// The message comes from the first of these that is set, and else from the scorer.
+	err  error
+	rule *suite.Finding
+}
+
+func ofRule(f suite.Finding) finding {
+	switch f.Verdict {
+	case suite.Pass:
+		return finding{verdict: report.Pass}
+	case suite.Fail:
+		return finding{verdict: report.Fail, rule: new(f)}
+	}
+	return finding{verdict: report.Error, rule: new(f)}
+}
+
+// trial is a variant of a row under a test, or a repeat of the row, with its answer and finding.
+type trial struct {
+	finding
+	test *test
+	item task.Item
+	// variant is nil for a repeat, and for a step of shrinking.
+	variant *variant.Variant
+}
+
+func (t *trial) unchanged() bool {
+	return t.variant != nil && t.variant.Err == nil && !t.variant.Changed
+}
+
+func (t *trial) repeatsAnother() bool { return t.variant != nil && t.variant.Twin >= 0 }
+
+// evaluator gets answers and findings, for one goroutine.
+type evaluator struct {
+	plan   *Plan
+	models predict.Models
+	rules  *suite.Evaluator
+	// seen and seenOriginal are what the expression at hand sees.
+	seen         suite.Case
+	seenOriginal suite.Side
+}
+
+func newEvaluator(plan *Plan, models predict.Models) *evaluator {
+	return &evaluator{plan: plan, models: models, rules: plan.Suite.NewEvaluator()}
+}
+
+// evaluate answers trials in one batch, and gives a finding to each that makes a case.
+func (e *evaluator) evaluate(ctx context.Context, trials []*trial) error {
+	var changed, repeats []*task.Item
+	for _, t := range trials {
+		if t.test.Repeat > 0 {
+			repeats = append(repeats, &t.item)
+		} else if !t.unchanged() && t.item.Answer.Err == nil {
+			changed = append(changed, &t.item)
+		}
+	}
+	if err := e.answer(ctx, changed, (*predict.Predictor).Ask); err != nil {
+		return err
+	}
+	if err := e.answer(ctx, repeats, (*predict.Predictor).AskAgain); err != nil || e.plan.DryRun {
+		return err
+	}
+	for _, t := range trials {
+		if ctx.Err() == nil && !t.unchanged() && !t.repeatsAnother() {
+			t.finding = e.find(ctx, t.test, &t.item)
+		}
+	}
+	return context.Cause(ctx)
+}
+
+type asking func(*predict.Predictor, context.Context, []sdk.Request) ([]sdk.Answer, error)
+
+// answer gives each item its answer, as the task reads it.
+func (e *evaluator) answer(ctx context.Context, items []*task.Item, ask asking) error {
+	if len(items) == 0 {
+		return nil
+	}
+	byName := func(ctx context.Context, name string, requests []sdk.Request) ([]sdk.Answer, error) {
+		return ask(e.models.Named(name), ctx, requests)
+	}
+	if err := e.plan.Scorer.Answer(ctx, byName, items); err != nil {
+		// The model's last words may quote a perturbed input.
+		forms := mask.Forms{Mask: e.plan.Suite.Mask}
+		for _, item := range items {
+			item.AddInputs(&forms)
+		}
+		return forms.Masker().Error(err)
+	}
+	for _, item := range items {
+		if item.Answer.Err == nil {
+			item.Answer.Err = e.plan.reading.Read(&item.Item)
+		}
+		if item.Answer.Err == nil {
+			item.Answer.Err = e.plan.Scorer.Read(item)
+		}
+	}
+	return nil
+}
+
+// see returns an item as expressions see it, until the next call.
+func (e *evaluator) see(item *task.Item) *suite.Case {
+	e.seen = suite.Case{Side: suite.SideOf(&item.Item), Expected: item.Expected, Row: item.Row}
+	if item.Original != nil {
+		e.seenOriginal = suite.SideOf(&item.Original.Item)
+		e.seen.Original = &e.seenOriginal
+	}
+	return &e.seen
+}
+
+// find applies a test's assertion, or else the task's, to an item that has been answered.
+func (e *evaluator) find(ctx context.Context, t *test, item *task.Item) finding {
+	switch {
+	case item.Broke():
+		return finding{verdict: report.Error, err: item.Answer.Err}
+	case t.Asserts():
+		return ofRule(e.rules.Assert(ctx, t.Test, e.see(item)))
+	case t.onlyCounts:
+		return finding{verdict: report.Pass}
+	case item.Answer.Err != nil:
+		return finding{verdict: report.Fail, err: item.Answer.Err}
+	case e.plan.Spec.FreeText && e.plan.Suite.Judge != nil:
+		return e.findByJudge(ctx, item)
+	}
+	return e.findByScorer(item)
+}
+
+func (e *evaluator) findByScorer(item *task.Item) finding {
+	holds := e.plan.Scorer.Correct
+	if item.Original != nil {
+		holds = e.plan.Scorer.Agrees
+	}
+	if holds(item) {
+		return finding{verdict: report.Pass}
+	}
+	return finding{verdict: report.Fail}
+}
+
+func (e *evaluator) findByJudge(ctx context.Context, item *task.Item) finding {
+	reference, what := item.Expected, "the expected answer"
+	_, several := reference.([]any)
+	if item.Original != nil {
+		reference, what, several = item.Original.Answer.Output, "the original's answer", false
+	}
+	if reference == nil || item.Answer.Output == nil {
+		return finding{verdict: report.Fail, err: fmt.Errorf("the output or %s is null", what)}
+	}
+	output := record.Written(item.Answer.Output)
+	if strings.TrimSpace(output) == strings.TrimSpace(record.Written(reference)) {
+		if strings.TrimSpace(output) == "" {
+			return e.findByScorer(item)
+		}
+		return finding{verdict: report.Pass}
+	}
+	score, err := predict.Judge(ctx, predict.SameAs(reference, several), output)
+	switch {
+	case err != nil:
+		return finding{verdict: report.Error, err: err}
+	case score < agreement:
+		return finding{verdict: report.Fail, err: fmt.Errorf("the judge scores the agreement with %s %g, under %g", what, score, agreement)}
+	}
+	return finding{verdict: report.Pass}
+}
