@@ -20,6 +20,7 @@ import (
 type failer interface {
 	Helper()
 	Fatalf(format string, args ...any)
+	Context() context.Context
 }
 
 func must(t failer, err error) {
