@@ -7,13 +7,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jostle/jostle/plugins/internal/egress"
 	"github.com/jostle/jostle/plugins/internal/sandbox"
+	"github.com/jostle/jostle/plugins/remote"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -28,6 +29,7 @@ type service struct {
 	use     *sandbox.Use
 	client  *egress.Client
 	timeout time.Duration
+	served  atomic.Bool
 }
 
 func (p *Plugin) connect(model *sdk.Model, use *sandbox.Use, setup *sdk.Setup) error {
@@ -78,7 +80,7 @@ func (s *service) ask(ctx context.Context, in *sdk.Request) (any, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := statusFailure(response); err != nil {
+	if err := s.statusFailure(response); err != nil {
 		return nil, err
 	}
 	row["reply"] = map[string]any{"status": response.Status, "headers": response.Headers, "body": response.Body, "json": parseJSON(response.Body)}
@@ -109,26 +111,19 @@ func readRequest(value any) (*sdk.HTTPRequest, error) {
 	return request, cmp.Or(f.err, headers.err)
 }
 
-// statusFailure deals with the statuses that mean the same at every API. The guest gets the others.
-func statusFailure(response *sdk.HTTPResponse) error {
-	status, body := response.Status, sandbox.Printable(string(response.Body))
-	switch {
-	case status == 401 || status == 403:
-		return &sdk.Failure{Kind: sdk.Misconfigured, Err: fmt.Errorf("the server answered %d; check the plugin's `secrets`: %s", status, body)}
-	case status == 408 || status == 429 || status >= 500:
-		return &sdk.Failure{Kind: sdk.Transient, Err: fmt.Errorf("the server answered %d: %s", status, body), After: retryAfter(response.Headers["retry-after"])}
+// statusFailure deals with the statuses that mean the same at every API. The guest gets the others,
+// and those that speak of the path and the method, which it chose.
+func (s *service) statusFailure(response *sdk.HTTPResponse) error {
+	status := response.Status
+	if status/100 == 2 {
+		s.served.Store(true)
 	}
-	return nil
-}
-
-func retryAfter(header string) time.Duration {
-	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil {
-		return time.Duration(seconds) * time.Second
+	if status < 400 || status == 404 || status == 405 {
+		return nil
 	}
-	if date, err := time.Parse(time.RFC1123, header); err == nil {
-		return max(time.Until(date), 0)
-	}
-	return 0
+	said := fmt.Sprintf("the server answered %d: %s", status, sandbox.Printable(string(response.Body)))
+	header := func(name string) string { return response.Headers[name] }
+	return remote.Failure(status, header, s.served.Load(), said, "Check the plugin's `secrets`", "Check the keys of [model]")
 }
 
 // parseJSON returns nil for what is not JSON, and keeps whole numbers whole.

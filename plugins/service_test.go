@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -181,6 +182,30 @@ func TestStatusesAndSilenceAreSorted(t *testing.T) {
 	wantError(t, err, "cannot be searched for secrets")
 	answer, err := relay(t, plugin, sdk.Setup{}, api.URL, nil)
 	wantEqual(t, []any{answer.Meta["status"], err}, []any{400, nil})
+}
+
+func TestTheHostAndTheGuestShareTheStatuses(t *testing.T) {
+	api := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		status, _ := strconv.Atoi(r.Header.Get("X-Status"))
+		w.WriteHeader(status)
+	})
+	model, err := load(t, online(plugins.Host{}), granting(api.host)).Offer.Adapters[1].New(sdk.Setup{Params: sdk.Params{"url": api.URL}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ask := func(status int) sdk.Answer {
+		out := make([]sdk.Answer, 1)
+		_ = model.Predict(t.Context(), []sdk.Request{{Inputs: []string{"hi"}, Row: map[string]any{"X-Status": strconv.Itoa(status)}}}, out)
+		return out[0]
+	}
+	wantFailure(t, ask(402).Err, sdk.Fatal, "answered 402", "Add credit")
+	wantFailure(t, ask(403).Err, sdk.Misconfigured, "answered 403", "`secrets`")
+	wantFailure(t, ask(409).Err, sdk.Transient, "answered 409")
+	wantFailure(t, ask(501).Err, sdk.Misconfigured, "answered 501")
+	for _, status := range []int{404, 405, 422, 200} {
+		wantEqual(t, ask(status).Meta["status"], any(status))
+	}
+	wantFailure(t, ask(403).Err, sdk.Refused, "answered 403")
 }
 
 func TestAServiceNeedsItsHostGrantAndSecret(t *testing.T) {

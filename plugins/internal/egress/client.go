@@ -1,15 +1,16 @@
 package egress
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/jostle/jostle/plugins/remote"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -22,20 +23,20 @@ type Transport func(ctx context.Context, request *sdk.HTTPRequest, limit int) (*
 type Client struct {
 	transport Transport
 	allow     func(origin) error
-	// secrets are headers, and echo finds their values in a reply.
+	// secrets are headers, and scrub hides their values in a reply.
 	secrets map[string]string
-	echo    *regexp.Regexp
+	scrub   func(string) string
 }
 
 // NewClient fills in the secrets from the environment.
 func NewClient(transport Transport, grants Grants, secrets map[string]string, getenv func(string) string) (*Client, error) {
-	headers, values, err := expand(secrets, getenv)
+	headers, standIns, err := expand(secrets, getenv)
 	if err != nil {
 		return nil, misconfigured(err)
 	}
 	c := &Client{transport: transport, allow: grants.allow, secrets: headers}
-	if c.echo, err = echoPattern(values); err != nil {
-		return nil, misconfigured(errors.New("a secret is too long"))
+	if c.scrub, err = remote.Scrubber(standIns, minSecretBytes, true); err != nil {
+		return nil, misconfigured(err)
 	}
 	return c, nil
 }
@@ -56,7 +57,7 @@ func (c *Client) Do(ctx context.Context, request *sdk.HTTPRequest, limit int) (*
 	if err != nil {
 		return nil, c.scrubError(err)
 	}
-	if encoding := response.Headers["content-encoding"]; c.echo != nil && encoding != "" && encoding != "identity" {
+	if encoding := cmp.Or(response.Headers["content-encoding"], "identity"); len(c.secrets) > 0 && encoding != "identity" {
 		return nil, errors.New("the reply is compressed in a way that cannot be searched for secrets")
 	}
 	c.scrubResponse(response)

@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/jostle/jostle/engine/model/internal/reply"
+	"github.com/jostle/jostle/plugins/remote"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -43,7 +44,7 @@ type Client struct {
 	headerErr       error
 	http            *http.Client
 	concurrency     int
-	inReply, inFail *strings.Replacer
+	inReply, inFail func(string) string
 	// reached and served say that the server has ever replied, and ever with success.
 	reached, served atomic.Bool
 }
@@ -51,7 +52,7 @@ type Client struct {
 // New makes a client for the address that the suite gives under key. The address and the values of
 // the headers may have ${NAME} for a variable of the environment.
 func New(setup sdk.Setup, key, address string, headers map[string]any) (*Client, error) {
-	var hidden secrets
+	hidden := secrets{}
 	c := &Client{
 		Shown: regexp.MustCompile(`[?#].*|[^/]*@`).ReplaceAllString(address, ""), key: key, header: http.Header{"User-Agent": {"jostle"}},
 		concurrency: cmp.Or(setup.Concurrency, defaultConcurrency),
@@ -64,7 +65,7 @@ func New(setup sdk.Setup, key, address string, headers map[string]any) (*Client,
 		return nil, fmt.Errorf("%s is %q, which is not an address that starts with http:// or https://", key, c.Shown)
 	}
 	password, _ := c.url.User.Password()
-	hidden.add(password, "***")
+	hidden[password] = cmp.Or(hidden[password], "***")
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
 		text, ok := headers[name].(string)
 		if !ok || !regexp.MustCompile(`^[\w.-]+$`).MatchString(name) || strings.ContainsAny(text, "\r\n\x00") {
@@ -75,11 +76,15 @@ func New(setup sdk.Setup, key, address string, headers map[string]any) (*Client,
 			c.headerErr = fail(sdk.Misconfigured, "the header %s for %s: %w", name, c.Shown, err)
 		}
 		if value == text && regexp.MustCompile(`(?i)auth|key|token|secret`).MatchString(name) {
-			hidden.add(value[strings.LastIndexByte(value, ' ')+1:], "***")
+			hidden[value[strings.LastIndexByte(value, ' ')+1:]] = "***"
 		}
 		c.header.Set(name, value)
 	}
-	c.inReply, c.inFail = hidden.replacer(minHiddenBytes), hidden.replacer(minHiddenInErrors)
+	if c.inFail, err = remote.Scrubber(hidden, minHiddenInErrors, true); err != nil {
+		return nil, err
+	}
+	// A variable may hold a word that answers use in another case. With fewer secrets, this cannot fail.
+	c.inReply, _ = remote.Scrubber(hidden, minHiddenBytes, false)
 	c.http = &http.Client{
 		Timeout: cmp.Or(setup.Timeout, defaultTimeout), CheckRedirect: sameServer,
 		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: c.concurrency, IdleConnTimeout: time.Minute, ForceAttemptHTTP2: true},
@@ -188,7 +193,7 @@ func (c *Client) unreachable(ctx context.Context, err error) error {
 	if withAddress, ok := errors.AsType[*url.Error](err); ok {
 		err = withAddress.Err
 	}
-	cause := reply.Excerpt(c.inFail.Replace(err.Error()))
+	cause := reply.Excerpt(c.inFail(err.Error()))
 	switch {
 	case !c.reached.Load() && cannotConnect(err):
 		return fail(sdk.Fatal, "cannot reach %s: %s. Check %s, and that the server is running", c.Shown, cause, c.key)

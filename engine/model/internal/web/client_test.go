@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -46,9 +47,11 @@ func TestStatuses(t *testing.T) {
 		{status: 400, body: `{"error":{"message":"Too long.","code":"context_length_exceeded"}}`, kind: sdk.Refused, says: "400 Bad Request: Too long"},
 		{status: 400, body: `{"error":{"message":"No such thing","code":"unknown_parameter"}}`, kind: sdk.Misconfigured},
 		{status: 401, body: `{"error":{"message":"Bad key: s3cr3t********alue. Get one."}}`, kind: sdk.Misconfigured, says: "Bad key: Get one. Check the key"},
+		{status: 402, kind: sdk.Fatal, says: "credit"},
 		{status: 403, kind: sdk.Misconfigured},
 		{status: 404, body: `{"detail":"Not here"}`, kind: sdk.Misconfigured, says: "Not here. Check url"},
 		{status: 408, kind: sdk.Transient},
+		{status: 409, kind: sdk.Transient},
 		{status: 422, body: `{"detail":[{"loc":"text"}]}`, kind: sdk.Refused, says: `"loc":"text"`},
 		{status: 429, headers: []string{"Retry-After", "7"}, kind: sdk.Transient, after: 7 * time.Second},
 		{status: 429, headers: []string{"Retry-After", "1", "retry-after-ms", "250"}, kind: sdk.Transient, after: 250 * time.Millisecond},
@@ -59,6 +62,8 @@ func TestStatuses(t *testing.T) {
 		{status: 429, body: `{"error":{"type":"insufficient_quota"}}`, kind: sdk.Fatal, says: "credit"},
 		{status: 500, body: `{"error":"echo s3cr3t\/key+value"}`, kind: sdk.Transient, says: "echo ${TEST_KEY}"},
 		{status: 500, headers: []string{"x-should-retry", "false"}, kind: sdk.Refused},
+		{status: 500, body: base64.StdEncoding.EncodeToString([]byte("me:" + secret + "..")), kind: sdk.Transient, says: "${TEST_KEY}"},
+		{status: 501, kind: sdk.Misconfigured, says: "Check url"},
 		{status: 502, body: "<h1>\x1b[2J" + url.QueryEscape(secret), kind: sdk.Transient, says: "<h1>\ufffd[2J${TEST_KEY}"},
 		{status: 503, body: strings.Repeat("x", 195) + secret, kind: sdk.Transient, says: "x${TES…"},
 	} {

@@ -1,19 +1,24 @@
 package web
 
 import (
+	"cmp"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/jostle/jostle/engine/model/internal/reply"
+	"github.com/jostle/jostle/plugins/remote"
 	"github.com/jostle/jostle/sdk"
 )
+
+var statusOfCode = map[string]int{
+	"invalid_api_key": 401, "insufficient_quota": 402,
+	"model_not_found": 501, "unknown_parameter": 501, "unsupported_parameter": 501, "unsupported_value": 501,
+}
 
 func cannotConnect(err error) bool {
 	operation, isOperation := errors.AsType[*net.OpError](err)
@@ -29,29 +34,20 @@ func (c *Client) rejected(response *http.Response, body any) error {
 	if message != "" {
 		said += ": " + strings.TrimSuffix(message, ".")
 	}
-	has := func(wanted ...string) bool {
-		return slices.ContainsFunc(codes, func(code string) bool { return slices.Contains(wanted, code) })
-	}
-	switch {
-	case status/100 == 3:
+	if status/100 == 3 {
 		target := ""
 		if to, err := response.Location(); err == nil {
-			target = " to " + reply.Excerpt(c.inFail.Replace(to.Scheme+"://"+to.Host+to.Path))
+			target = " to " + reply.Excerpt(c.inFail(to.Scheme+"://"+to.Host+to.Path))
 		}
 		return fail(sdk.Misconfigured, "%s redirects (%d)%s, and a request is not sent on to another server or as another method: set %s to the final address", c.Shown, status, target, c.key)
-	// Once a key has worked, 403 is a firewall's or a moderator's verdict on one input.
-	case status == http.StatusUnauthorized, status == http.StatusForbidden && !c.served.Load(), has("invalid_api_key"):
-		return fail(sdk.Misconfigured, "%s. Check the key that api_key_env or headers in [model] give, and its rights", said)
-	case status == http.StatusPaymentRequired, has("insufficient_quota"):
-		return fail(sdk.Fatal, "%s. Add credit, then run again with --resume", said)
-	case status == http.StatusNotFound && !c.served.Load(), status == http.StatusMethodNotAllowed, status == http.StatusNotImplemented,
-		has("model_not_found", "unknown_parameter", "unsupported_parameter", "unsupported_value"):
-		return fail(sdk.Misconfigured, "%s. Check %s and the other keys of [model]", said, c.key)
-	case response.Header.Get("X-Should-Retry") == "false":
-	case status == http.StatusRequestTimeout, status == http.StatusConflict, status == http.StatusTooManyRequests, status >= 500:
-		return &sdk.Failure{Kind: sdk.Transient, Err: errors.New(said), After: retryAfter(response.Header, time.Now())}
 	}
-	return fail(sdk.Refused, "%s", said)
+	// A code says more than a status: OpenAI sends 429 for an empty account, and 400 for a wrong parameter.
+	for _, code := range codes {
+		status = cmp.Or(statusOfCode[code], status)
+	}
+	const keyAdvice = "Check the key that api_key_env or headers in [model] give, and its rights"
+	failure := remote.Failure(status, response.Header.Get, c.served.Load(), said, keyAdvice, "Check "+c.key+" and the other keys of [model]")
+	return cmp.Or[error](failure, fail(sdk.Refused, "%s", said))
 }
 
 // Complaint finds the message and the codes in an error body, in the forms that servers commonly use.
@@ -76,21 +72,4 @@ func Complaint(body any) (message string, codes []string) {
 	// Some servers repeat both ends of a bad key, with stars between.
 	words := slices.DeleteFunc(strings.Fields(message), func(word string) bool { return strings.Contains(word, "****") })
 	return reply.Excerpt(strings.Join(words, " ")), codes
-}
-
-// retryAfter reads Retry-After, in seconds or as a date, and OpenAI's finer retry-after-ms.
-func retryAfter(header http.Header, now time.Time) time.Duration {
-	const year = 365 * 24 * time.Hour
-	for _, form := range []struct {
-		name string
-		unit time.Duration
-	}{{"Retry-After-Ms", time.Millisecond}, {"Retry-After", time.Second}} {
-		if count, err := strconv.ParseFloat(header.Get(form.name), 64); err == nil && count >= 0 {
-			return time.Duration(min(count*float64(form.unit), float64(year)))
-		}
-	}
-	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-		return min(max(date.Sub(now), 0), year)
-	}
-	return 0
 }

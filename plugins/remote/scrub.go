@@ -1,0 +1,73 @@
+package remote
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf16"
+)
+
+// Scrubber returns a function that puts each secret's stand-in wherever a text has the secret: as it
+// is, in base64, or with any characters escaped as in JSON, URLs or HTML. It spares secrets shorter
+// than minBytes, or than two. The function is safe for concurrent use.
+func Scrubber(standIns map[string]string, minBytes int, anyCase bool) (func(text string) string, error) {
+	secrets := slices.DeleteFunc(slices.Sorted(maps.Keys(standIns)), func(secret string) bool { return len(secret) < max(minBytes, 2) })
+	if len(secrets) == 0 {
+		return func(text string) string { return text }, nil
+	}
+	var groups []string
+	for _, secret := range secrets {
+		groups = append(groups, "("+spellings(secret)+")")
+	}
+	source := strings.Join(groups, "|")
+	if anyCase {
+		source = "(?i)" + source
+	}
+	pattern, err := regexp.Compile(source)
+	if err != nil { // its message would spell the secrets
+		return nil, errors.New("a secret is too long")
+	}
+	pattern.Longest()
+	standIn := func(echo string) string {
+		return standIns[secrets[slices.Index(pattern.FindStringSubmatch(echo)[1:], echo)]]
+	}
+	return func(text string) string { return pattern.ReplaceAllStringFunc(text, standIn) }, nil
+}
+
+func spellings(secret string) string {
+	forms := []string{escaped(secret)}
+	// In base64 a secret has three spellings, by where it starts. Its neighbours share the characters at its ends.
+	for shift := range 3 {
+		for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+			encoded := encoding.EncodeToString([]byte(strings.Repeat(" ", shift) + secret))
+			forms = append(forms, escaped(encoded[(shift*8+5)/6:(shift+len(secret))*8/6]))
+		}
+	}
+	return strings.Join(slices.Compact(forms), "|")
+}
+
+func escaped(value string) string {
+	var pattern strings.Builder
+	for _, r := range value {
+		var unicodeEscape, percentEscape string
+		for _, unit := range utf16.AppendRune(nil, r) {
+			unicodeEscape += fmt.Sprintf(`\\+u%04x`, unit)
+		}
+		for _, b := range []byte(string(r)) {
+			percentEscape += fmt.Sprintf("%%%02x", b)
+		}
+		literal := regexp.QuoteMeta(string(r))
+		if strings.ContainsRune(`/"\`, r) {
+			literal = `\\*` + literal
+		}
+		if entity, ok := map[rune]string{'&': "&amp;", '<': "&lt;", '>': "&gt;", '"': "&quot;", ' ': `\+`}[r]; ok {
+			literal += "|" + entity
+		}
+		fmt.Fprintf(&pattern, "(?:%s|(?i:%s|%s|&#%d;|&#x%x;))", literal, unicodeEscape, percentEscape, r, r)
+	}
+	return pattern.String()
+}
