@@ -1,21 +1,17 @@
 package speech
 
 import (
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/jostle/jostle/engine/internal/speech/adjudicate"
-	"github.com/jostle/jostle/engine/internal/speech/align"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/align"
 )
 
 // desk is the memory that comparing two transcripts needs.
-type desk struct {
-	align.Aligner
-	expected, actual []string
-}
+type desk struct{ expected, actual []string }
 
 var desks = sync.Pool{New: func() any { return new(desk) }}
 
@@ -36,7 +32,7 @@ func countWords(text string) int {
 
 // alignment keeps the steps between one pair of transcripts, once they are known: a row is totalled,
 // explained and described, and a long one is costly to align.
-type alignment struct{ ops []align.Op }
+type alignment struct{ ops string }
 
 func compareWords(expected, actual adjudicate.Text) report.WordCounts {
 	return new(alignment).compare(expected, actual, nil)
@@ -50,33 +46,33 @@ func (a *alignment) compare(expected, actual adjudicate.Text, visit func(report.
 	d := desks.Get().(*desk)
 	defer desks.Put(d)
 	d.expected, d.actual = appendWords(d.expected[:0], expected.Key), appendWords(d.actual[:0], actual.Key)
-	if a.ops == nil {
-		a.ops = slices.Clone(d.Words(d.expected, d.actual))
+	if a.ops == "" {
+		a.ops = align.Words(d.expected, d.actual)
 	}
 	folded := expected.Shown != expected.Key || actual.Shown != actual.Key
 	if folded {
 		d.expected, d.actual = appendWords(d.expected[:0], expected.Shown), appendWords(d.actual[:0], actual.Shown)
 	}
 	i, j := 0, 0
-	for _, op := range a.ops {
+	for _, op := range []byte(a.ops) {
 		var word report.AlignedWord
-		if op != align.Insertion {
+		if op != 'I' {
 			word.Expected, i = d.expected[i], i+1
 		}
-		if op != align.Deletion {
+		if op != 'D' {
 			word.Actual, j = d.actual[j], j+1
 		}
 		switch op {
-		case align.Hit:
+		case 'H':
 			word.Op, counts.Hits = report.OpHit, counts.Hits+1
-		case align.Substitution:
+		case 'S':
 			word.Op, counts.Substitutions = report.OpSubstitution, counts.Substitutions+1
-		case align.Deletion:
+		case 'D':
 			word.Op, counts.Deletions = report.OpDeletion, counts.Deletions+1
-		case align.Insertion:
+		case 'I':
 			word.Op, counts.Insertions = report.OpInsertion, counts.Insertions+1
 		}
-		if op == align.Hit && folded && word.Expected != word.Actual || op == align.Substitution && strings.EqualFold(word.Expected, word.Actual) {
+		if op == 'H' && folded && word.Expected != word.Actual || op == 'S' && strings.EqualFold(word.Expected, word.Actual) {
 			word.Op, counts.Casing = report.OpCasing, counts.Casing+1
 		}
 		if visit != nil {
@@ -110,7 +106,5 @@ func compareCharacters(expected, actual adjudicate.Text) (errors, total int) {
 	if total = utf8.RuneCountInString(expected.Key); expected.Key == actual.Key {
 		return 0, total
 	}
-	d := desks.Get().(*desk)
-	defer desks.Put(d)
-	return d.Characters(expected.Key, actual.Key), total
+	return align.Distance(expected.Key, actual.Key), total
 }

@@ -3,6 +3,7 @@ package function
 import (
 	"unicode/utf8"
 
+	"github.com/jostle/jostle/rules/align"
 	"github.com/jostle/jostle/rules/internal/expression"
 	"github.com/jostle/jostle/rules/internal/value"
 	"github.com/jostle/jostle/sdk"
@@ -28,8 +29,7 @@ func likenessFunctions() []*expression.Function {
 	}
 }
 
-// distance is Levenshtein's, by Myers' bit-parallel method: 64 rows of the table at a time, keeping
-// for each column only whether the value rose or fell along the last row.
+// distance is Levenshtein's, within maxDistanceCells.
 func distance(first, second string) (int, error) {
 	a, b := []rune(first), []rune(second)
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
@@ -41,43 +41,5 @@ func distance(first, second string) (int, error) {
 	if float64(len(a))*float64(len(b)) > maxDistanceCells {
 		return 0, value.Brokenf("texts of %d and %d characters are past the limit for an edit distance", len(a), len(b))
 	}
-	symbols, columns, steps := map[rune]int{}, make([]int, len(b)), make([]int8, len(b))
-	for j, r := range b {
-		if symbols[r] == 0 {
-			symbols[r] = len(symbols) + 1
-		}
-		columns[j], steps[j] = symbols[r], 1
-	}
-	rowsWith := make([]uint64, len(symbols)+2)
-	for top := 0; top < len(a); top += 64 {
-		band := a[top:min(top+64, len(a))]
-		for i, r := range band {
-			rowsWith[symbols[r]] |= 1 << i
-		}
-		advance(rowsWith, columns, steps, uint(len(band)-1))
-		for _, r := range band {
-			rowsWith[symbols[r]] = 0
-		}
-	}
-	total := len(a)
-	for _, step := range steps {
-		total += int(step)
-	}
-	return total, nil
-}
-
-// advance turns the steps along the row above a band into those along its last row.
-func advance(rowsWith []uint64, columns []int, steps []int8, last uint) {
-	up, down := ^uint64(0), uint64(0)
-	for j, symbol := range columns {
-		rose, fell := uint64(steps[j]+1)>>1, uint64(1-steps[j])>>1
-		equal := rowsWith[symbol]
-		vertical := equal | down
-		equal |= fell
-		horizontal := ((equal & up) + up) ^ up | equal
-		rises, falls := down|^(horizontal|up), up&horizontal
-		steps[j] = int8(rises>>last&1) - int8(falls>>last&1)
-		rises, falls = rises<<1|rose, falls<<1|fell
-		up, down = falls|^(vertical|rises), rises&vertical
-	}
+	return align.Distance(string(a), string(b)), nil
 }

@@ -4,18 +4,8 @@ package align
 
 import (
 	"slices"
+	"sync"
 	"unicode/utf8"
-)
-
-// Op is one step of an alignment.
-type Op uint8
-
-// The steps. A deletion has a word of the reference only, and an insertion one of the hypothesis only.
-const (
-	Hit Op = iota
-	Substitution
-	Deletion
-	Insertion
 )
 
 const (
@@ -26,26 +16,33 @@ const (
 	fewWords = 24
 )
 
-// Aligner keeps memory between calls. The zero value is ready, for one goroutine at a time.
-type Aligner struct {
+// aligner keeps memory between calls.
+type aligner struct {
 	band
 	reference, hypothesis []int32
-	ops                   []Op
+	ops                   []byte
 }
 
-// Words aligns two lists of words. The result holds until the next call.
-func (a *Aligner) Words(reference, hypothesis []string) []Op {
+var aligners = sync.Pool{New: func() any { return new(aligner) }}
+
+// Words aligns two lists of words, and returns a letter for each step: H for a hit, S for a
+// substitution, D for a word of the reference only, and I for a word of the hypothesis only.
+func Words(reference, hypothesis []string) string {
+	a := aligners.Get().(*aligner)
+	defer aligners.Put(a)
 	reference, hypothesis, prefix, suffix := trim(reference, hypothesis)
 	a.numberWords(reference, hypothesis)
 	a.ops = a.ops[:0]
-	a.add(Hit, prefix)
+	a.add('H', prefix)
 	a.align(a.reference, a.hypothesis, unknown)
-	a.add(Hit, suffix)
-	return a.ops
+	a.add('H', suffix)
+	return string(a.ops)
 }
 
-// Characters returns the edit distance between two texts, in code points.
-func (a *Aligner) Characters(reference, hypothesis string) int {
+// Distance returns the edit distance between two texts, in code points.
+func Distance(reference, hypothesis string) int {
+	a := aligners.Get().(*aligner)
+	defer aligners.Put(a)
 	start := 0
 	for start < len(reference) && start < len(hypothesis) && reference[start] == hypothesis[start] {
 		start++
@@ -89,7 +86,7 @@ func numberOf[K comparable](numbers map[K]int32, key K) int32 {
 }
 
 // numberWords gives equal words equal symbols. Words that the reference lacks may share one.
-func (a *Aligner) numberWords(reference, hypothesis []string) {
+func (a *aligner) numberWords(reference, hypothesis []string) {
 	a.reference, a.hypothesis = a.reference[:0], a.hypothesis[:0]
 	number := func(word string) int32 { return int32(slices.Index(reference, word) + 1) }
 	if len(reference) > fewWords {
@@ -105,7 +102,7 @@ func (a *Aligner) numberWords(reference, hypothesis []string) {
 	a.reserve(len(reference) + len(hypothesis) + 1)
 }
 
-func (a *Aligner) reserve(symbols int) {
+func (a *aligner) reserve(symbols int) {
 	if len(a.matches) < symbols {
 		a.matches = make([]uint64, symbols)
 	}
@@ -122,7 +119,7 @@ func trim[T comparable](a, b []T) (_, _ []T, prefix, suffix int) {
 	return a[:len(a)-suffix], b[:len(b)-suffix], prefix, suffix
 }
 
-func (a *Aligner) add(op Op, count int) {
+func (a *aligner) add(op byte, count int) {
 	for range count {
 		a.ops = append(a.ops, op)
 	}
@@ -131,13 +128,13 @@ func (a *Aligner) add(op Op, count int) {
 const unknown = -1
 
 // align appends the steps for a pair, given its distance or unknown.
-func (a *Aligner) align(reference, hypothesis []int32, distance int) {
+func (a *aligner) align(reference, hypothesis []int32, distance int) {
 	reference, hypothesis, prefix, suffix := trim(reference, hypothesis)
 	limit := distance
 	if distance == unknown {
 		limit = max(len(reference), len(hypothesis))
 	}
-	a.add(Hit, prefix)
+	a.add('H', prefix)
 	cells := int64(min(len(reference), 2*limit+1)) * int64(len(hypothesis))
 	if cells < splitCells || len(reference) <= stripeHeight || len(hypothesis) < 10 {
 		a.trace(reference, hypothesis, limit)
@@ -150,12 +147,12 @@ func (a *Aligner) align(reference, hypothesis []int32, distance int) {
 		a.align(reference[:cut], hypothesis[:middle], before)
 		a.align(reference[cut:], hypothesis[middle:], distance-before)
 	}
-	a.add(Hit, suffix)
+	a.add('H', suffix)
 }
 
 // crossing returns the first place in the reference at which a shortest path meets the middle of
 // the hypothesis, and the distance up to there (Hirschberg 1975).
-func (a *Aligner) crossing(reference, hypothesis []int32, middle, distance int) (cut, before int) {
+func (a *aligner) crossing(reference, hypothesis []int32, middle, distance int) (cut, before int) {
 	target := len(reference) - len(hypothesis)
 	a.fill(hypothesis[:middle], reference, target, distance, false)
 	start, forward := a.lastRow()
@@ -176,7 +173,7 @@ func reversed(symbols []int32) []int32 {
 }
 
 // trace walks a shortest path back from the end, preferring a deletion and then an insertion.
-func (a *Aligner) trace(reference, hypothesis []int32, limit int) {
+func (a *aligner) trace(reference, hypothesis []int32, limit int) {
 	start, i, j := len(a.ops), len(reference), len(hypothesis)
 	if i > 0 && j > 0 {
 		a.fill(reference, hypothesis, j-i, limit, true)
@@ -184,16 +181,16 @@ func (a *Aligner) trace(reference, hypothesis []int32, limit int) {
 	for i > 0 && j > 0 {
 		switch {
 		case a.vertical(i, j) > 0:
-			a.ops, i = append(a.ops, Deletion), i-1
+			a.ops, i = append(a.ops, 'D'), i-1
 		case a.vertical(i, j-1) < 0:
-			a.ops, j = append(a.ops, Insertion), j-1
+			a.ops, j = append(a.ops, 'I'), j-1
 		case reference[i-1] == hypothesis[j-1]:
-			a.ops, i, j = append(a.ops, Hit), i-1, j-1
+			a.ops, i, j = append(a.ops, 'H'), i-1, j-1
 		default:
-			a.ops, i, j = append(a.ops, Substitution), i-1, j-1
+			a.ops, i, j = append(a.ops, 'S'), i-1, j-1
 		}
 	}
-	a.add(Deletion, i)
-	a.add(Insertion, j)
+	a.add('D', i)
+	a.add('I', j)
 	slices.Reverse(a.ops[start:])
 }

@@ -1,6 +1,7 @@
 package align
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"testing"
@@ -10,7 +11,7 @@ import (
 )
 
 // plainAlign is the textbook table, with the same preference among ties.
-func plainAlign(reference, hypothesis []string) (ops []Op, distance int) {
+func plainAlign(reference, hypothesis []string) (steps string, distance int) {
 	reference, hypothesis, prefix, suffix := trim(reference, hypothesis)
 	d := make([][]int, len(reference)+1)
 	for i := range d {
@@ -26,20 +27,20 @@ func plainAlign(reference, hypothesis []string) (ops []Op, distance int) {
 			}
 		}
 	}
-	ops = make([]Op, suffix)
+	ops := bytes.Repeat([]byte("H"), suffix)
 	for i, j := len(reference), len(hypothesis); i+j > 0; {
 		switch {
 		case i > 0 && d[i][j] == d[i-1][j]+1:
-			ops, i = append(ops, Deletion), i-1
+			ops, i = append(ops, 'D'), i-1
 		case i == 0 || d[i][j-1] == d[i-1][j-1]-1:
-			ops, j = append(ops, Insertion), j-1
+			ops, j = append(ops, 'I'), j-1
 		default:
-			ops, i, j = append(ops, Op(d[i][j]-d[i-1][j-1])), i-1, j-1
+			ops, i, j = append(ops, "HS"[d[i][j]-d[i-1][j-1]]), i-1, j-1
 		}
 	}
-	ops = append(ops, make([]Op, prefix)...)
+	ops = append(ops, strings.Repeat("H", prefix)...)
 	slices.Reverse(ops)
-	return ops, d[len(reference)][len(hypothesis)]
+	return string(ops), d[len(reference)][len(hypothesis)]
 }
 
 // noisyPair returns a list of one-letter words and a copy with about one edit in every so many.
@@ -68,20 +69,20 @@ func noisyPair(seed uint64, length, letters, every int) (reference, hypothesis [
 }
 
 func TestEqualsThePlainTable(t *testing.T) {
-	var aligner Aligner
+	var aligner aligner
 	rapid.Check(t, func(t *rapid.T) {
 		reference, hypothesis := noisyPair(rapid.Uint64().Draw(t, "seed"), rapid.IntRange(0, 450).Draw(t, "length"),
 			rapid.IntRange(1, 20).Draw(t, "letters"), rapid.IntRange(2, 40).Draw(t, "every"))
 		want, distance := plainAlign(reference, hypothesis)
-		if got := aligner.Words(reference, hypothesis); !slices.Equal(got, want) {
+		if got := Words(reference, hypothesis); got != want {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 		aligner.ops = nil
 		aligner.numberWords(reference, hypothesis)
-		if aligner.align(aligner.reference, aligner.hypothesis, distance); !slices.Equal(aligner.ops, want) {
-			t.Fatalf("in the narrowest band got %v, want %v", aligner.ops, want)
+		if aligner.align(aligner.reference, aligner.hypothesis, distance); string(aligner.ops) != want {
+			t.Fatalf("in the narrowest band got %s, want %v", aligner.ops, want)
 		}
-		if got := aligner.Characters(strings.Join(reference, ""), strings.Join(hypothesis, "")); got != distance {
+		if got := Distance(strings.Join(reference, ""), strings.Join(hypothesis, "")); got != distance {
 			t.Fatalf("got distance %d, want %d", got, distance)
 		}
 	})
@@ -93,13 +94,13 @@ func TestHalvedPairsStayShortest(t *testing.T) {
 		_, want := plainAlign(reference, hypothesis)
 		var rebuilt []string
 		i, edits := 0, 0
-		for _, op := range new(Aligner).Words(reference, hypothesis) {
-			if op == Hit {
+		for _, op := range Words(reference, hypothesis) {
+			if op == 'H' {
 				rebuilt = append(rebuilt, reference[i])
-			} else if edits++; op != Deletion {
+			} else if edits++; op != 'D' {
 				rebuilt = append(rebuilt, hypothesis[len(rebuilt)])
 			}
-			if op != Insertion {
+			if op != 'I' {
 				i++
 			}
 		}
