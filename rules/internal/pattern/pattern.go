@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/dlclark/regexp2/v2/syntax"
+
+	"github.com/jostle/jostle/rules/regex"
 )
 
 // MaxBytes is the length of the longest pattern.
@@ -39,7 +41,7 @@ func compile(source string, linearTime bool) (*Pattern, error) {
 		return nil, errors.New(`the regex holds a backspace, which is what \b means in double quotes; ` +
 			"write \\\\b, or use 'single quotes' in TOML and `backticks` in an expression")
 	}
-	translated, atomic := translate(source)
+	translated, atomic := regex.Translate(source, false)
 	tree, err := syntax.Parse(translated, syntax.ParseOptions{})
 	if err != nil {
 		return nil, invalid(err)

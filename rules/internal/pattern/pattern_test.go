@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -46,6 +47,22 @@ func TestDialectIsTheSameOnBothMatchers(t *testing.T) {
 			}
 			if found, _ := p.Match(c.text); got != c.want || found != (c.want != "") {
 				t.Errorf("%s in %q (linear %v): got %q, want %q", c.source, c.text, linearTime, got, c.want)
+			}
+		}
+	}
+}
+
+func TestPOSIXClassesAreThoseOfGo(t *testing.T) {
+	for name := range strings.FieldsSeq("alnum alpha ascii blank cntrl digit graph lower print punct space upper word xdigit") {
+		source := "[é[:" + name + ":]ü]"
+		p, err := Compile(source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := regexp.MustCompile(source)
+		for r := range rune(0x180) {
+			if found, _ := p.Match(string(r)); found != want.MatchString(string(r)) {
+				t.Errorf("%s in %q: %v", source, r, found)
 			}
 		}
 	}

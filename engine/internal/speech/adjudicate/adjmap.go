@@ -3,12 +3,12 @@ package adjudicate
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
+	"github.com/jostle/jostle/rules/regex"
 	"golang.org/x/text/encoding/charmap"
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -76,26 +76,20 @@ func (r *rule) parse(line string) (rest string, err error) {
 		return "", fmt.Errorf("the rule lacks a closing %[1]c; write s%[1]cpattern%[1]creplacement%[1]cflags;", line[1])
 	}
 	end := strings.IndexAny(rest+";", "; \t#")
-	options := regexp2.None
+	pattern, _ = regex.Translate(pattern, true)
 	r.count = 1
 	for _, flag := range rest[:end] {
 		switch flag {
 		case 'g':
 			r.count = -1
-		case 'i':
-			options |= regexp2.IgnoreCase
-		case 'm':
-			options |= regexp2.Multiline
-		case 's':
-			options |= regexp2.Singleline
-		case 'x':
-			options |= regexp2.IgnorePatternWhitespace
+		case 'i', 'm', 's', 'x':
+			pattern = "(?" + string(flag) + ")" + pattern
 		case 'u', 'o':
 		default:
 			return "", fmt.Errorf(`%q is not a flag; use g, i, m, s or x, and write \%[2]c for a %[2]c inside the rule`, flag, line[1])
 		}
 	}
-	if r.pattern, err = regexp2.Compile(fromPerl(pattern), options, regexp2.OptionMaintainCaptureOrder()); err != nil {
+	if r.pattern, err = regexp2.Compile(pattern, regexp2.OptionMaintainCaptureOrder()); err != nil {
 		return "", fmt.Errorf("the pattern is wrong: %w", err)
 	}
 	r.pattern.MatchTimeout = matchTimeout
@@ -113,22 +107,6 @@ func cutUnescaped(text string, delimiter byte) (before, after string, found bool
 		}
 	}
 	return text, "", false
-}
-
-// fromPerl rewrites the Perl syntax that regexp2 refuses or, as with [[:punct:]], misreads.
-func fromPerl(pattern string) string {
-	if quoted := strings.Index(pattern, `\Q`); quoted >= 0 && !strings.HasSuffix(pattern[:quoted], `\`) {
-		literal, rest, _ := strings.Cut(pattern[quoted+2:], `\E`)
-		return fromPerl(pattern[:quoted]) + regexp.QuoteMeta(literal) + fromPerl(rest)
-	}
-	if !strings.Contains(pattern, "[:") && !strings.Contains(pattern, `\_`) {
-		return pattern
-	}
-	return strings.NewReplacer(`\\`, `\\`, `\[`, `\[`, `\_`, "_",
-		"[:alpha:]", `\p{L}\p{M}`, "[:alnum:]", `\p{L}\p{M}\d`, "[:digit:]", `\d`, "[:xdigit:]", "0-9A-Fa-f",
-		"[:upper:]", `\p{Lu}`, "[:lower:]", `\p{Ll}`, "[:space:]", `\s`, "[:blank:]", `\t\p{Zs}`, "[:word:]", `\w`,
-		"[:punct:]", "\\p{P}$+<=>^`|~", "[:cntrl:]", `\p{Cc}`, "[:ascii:]", `\x00-\x7f`, "[:^ascii:]", `\x80-\x{10ffff}`,
-	).Replace(pattern)
 }
 
 // Apply runs every rule on the text.
