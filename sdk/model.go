@@ -14,6 +14,9 @@ type Adapter struct {
 	Example string
 	// Params are the keys of [model] beside those that all adapters share.
 	Params []Param
+	// Earlier has, for each parameter added since answers were first cached, the value at which the
+	// adapter answers as it did without it. Those answers are then still found. Never change an entry.
+	Earlier Params
 	// New checks the setup. It must be quick: loading and connecting belong in Model.Start.
 	New func(Setup) (*Model, error)
 }

@@ -6,11 +6,14 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
+	"reflect"
 	"time"
 
 	"github.com/jostle/jostle/sdk"
+	"github.com/jostle/jostle/sdk/abi"
 )
 
 // keyVersion changes when the same key could stand for another answer.
@@ -63,9 +66,17 @@ func (p *Predictor) identify(inputs []string) []byte {
 	if !p.model.Pinned {
 		dir, _ = filepath.Abs(p.config.Dir)
 	}
+	// A value that answers as before its parameter existed is left out, so that older keys still match.
+	// To leave out every default would let a changed default find the old one's answers.
+	params := map[string]any(maps.Clone(p.spec.Params))
+	for _, param := range p.spec.Adapter.Params {
+		if earlier, _ := abi.Conform(param.Kind, p.spec.Adapter.Earlier[param.Name]); reflect.DeepEqual(params[param.Name], earlier) {
+			delete(params, param.Name)
+		}
+	}
 	// fmt prints maps in the order of their keys, and %#v keeps apart what %v would run together.
 	sum := sha256.Sum256(fmt.Appendf(nil, "%#v", []any{
-		keyVersion, p.spec.Adapter.Name, map[string]any(p.spec.Params), p.spec.Version, p.model.Identity, p.config.Task, inputs, dir,
+		keyVersion, p.spec.Adapter.Name, params, p.spec.Version, p.model.Identity, p.config.Task, inputs, dir,
 	}))
 	return sum[:]
 }
