@@ -15,9 +15,9 @@ import (
 
 const module = "github.com/jostle/jostle/"
 
-// goNames has a line for each thing that a program outside the module can name, with its type.
-func goNames(t *testing.T) []string {
-	list := exec.Command("go", "list", "-export", "-f", "{{.ImportPath}} {{.Export}}", module+"sdk/...", module+"rules/...", module+"plugins/...", module+"engine/...")
+// publicPackages returns what a program outside the module can import from the tree in dir.
+func publicPackages(dir string) (packages []*types.Package) {
+	list := exec.Command("go", "list", "-C", dir, "-export", "-f", "{{.ImportPath}} {{.Export}}", module+"sdk/...", module+"rules/...", module+"plugins/...", module+"engine/...")
 	list.Stderr = os.Stderr
 	exports := map[string]string{}
 	for line := range strings.Lines(string(must(list.Output()))) {
@@ -25,14 +25,22 @@ func goNames(t *testing.T) []string {
 			exports[path] = file
 		}
 	}
-	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
-	var names []string
+	compiled := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
 	for path := range exports {
-		scope := must(packages.Import(path)).Scope()
+		packages = append(packages, must(compiled.Import(path)))
+	}
+	return packages
+}
+
+// goNames has a line for each thing that a program outside the module can name, with its type.
+func goNames(t *testing.T) []string {
+	var names []string
+	for _, p := range publicPackages(".") {
+		scope := p.Scope()
 		for _, name := range scope.Names() {
 			if object := scope.Lookup(name); object.Exported() {
 				for _, rest := range describe(object) {
-					names = append(names, "go "+strings.TrimPrefix(path, module)+"."+name+rest)
+					names = append(names, "go "+strings.TrimPrefix(p.Path(), module)+"."+name+rest)
 				}
 			}
 		}
