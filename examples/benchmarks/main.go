@@ -3,7 +3,6 @@
 package main
 
 import (
-	"fmt"
 	"log"
 	"os"
 	"os/exec"
@@ -19,9 +18,9 @@ func main() {
 	if len(names) == 0 {
 		names = []string{"langtest", "transformer", "policy", "plugins", "asr", "scale", "temporal"}
 	}
-	measure.Table("The machine",
-		[]string{"Processor", "Cores", "System", "Go", "Python"},
-		[]string{processor(), fmt.Sprint(runtime.NumCPU()), runtime.GOOS + "/" + runtime.GOARCH, strings.TrimPrefix(runtime.Version(), "go"), pythonVersion()})
+	measure.Table("The machine", "Processor", "Cores", "System", "Go", "Python")
+	measure.Row("%s | %d | %s/%s | %s | %s",
+		processor(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, strings.TrimPrefix(runtime.Version(), "go"), pythonVersion())
 	var broken []string
 	for _, name := range names {
 		benchmark := exec.Command("go", "run", "./"+name)

@@ -19,7 +19,7 @@ const timedRows = 100_000
 type jostle struct{ binary, dir string }
 
 // write makes a data file of the sentences, some times over: CoNLL if they have tags, else one a line.
-func (j jostle) write(sentences []sentence, times int) (string, error) {
+func (j jostle) write(sentences []sentence, times int) string {
 	var text []byte
 	name := "sentences.txt"
 	for _, s := range sentences {
@@ -34,7 +34,8 @@ func (j jostle) write(sentences []sentence, times int) (string, error) {
 		text = append(text, '\n')
 	}
 	path := filepath.Join(j.dir, name)
-	return path, os.WriteFile(path, bytes.Repeat(text, times), 0o644)
+	measure.Check(os.WriteFile(path, bytes.Repeat(text, times), 0o644))
+	return path
 }
 
 func (j jostle) command(t test, path string, prob float64, flags ...string) *exec.Cmd {
@@ -54,15 +55,8 @@ func (j jostle) command(t test, path string, prob float64, flags ...string) *exe
 }
 
 // texts returns what becomes of each sentence.
-func (j jostle) texts(t test, sentences []sentence, prob float64) ([]string, error) {
-	path, err := j.write(sentences, 1)
-	if err != nil {
-		return nil, err
-	}
-	usage, err := measure.Run(j.command(t, path, prob, "--edits"))
-	if err != nil {
-		return nil, err
-	}
+func (j jostle) texts(t test, sentences []sentence, prob float64) []string {
+	usage := measure.Run(j.command(t, j.write(sentences, 1), prob, "--edits"))
 	texts := make([]string, len(sentences))
 	for i, s := range sentences {
 		texts[i] = s.Text
@@ -72,31 +66,22 @@ func (j jostle) texts(t test, sentences []sentence, prob float64) ([]string, err
 			Row            int
 			Original, Text string
 		}
-		if err := json.Unmarshal(line, &variant); err != nil {
-			return nil, err
-		}
+		measure.Check(json.Unmarshal(line, &variant))
 		if variant.Row > len(texts) || variant.Original != texts[variant.Row-1] {
-			return nil, fmt.Errorf("row %d is not the sentence that was written there", variant.Row)
+			measure.Fail("%s: row %d is not the sentence that was written there", t.name, variant.Row)
 		}
 		texts[variant.Row-1] = variant.Text
 	}
-	return texts, nil
+	return texts
 }
 
-// speed returns rows for each second of processor time.
-func (j jostle) speed(t test, sentences []sentence, prob float64) (float64, error) {
+// secondsARow returns the processor time of a whole run, divided by its rows.
+func (j jostle) secondsARow(t test, sentences []sentence, prob float64) float64 {
 	times := timedRows / len(sentences)
-	path, err := j.write(sentences, times)
-	if err != nil {
-		return 0, err
-	}
-	usage, err := measure.Run(j.command(t, path, prob))
-	if err != nil {
-		return 0, err
-	}
+	usage := measure.Run(j.command(t, j.write(sentences, times), prob))
 	rows := times * len(sentences)
 	if lines := bytes.Count(usage.Stdout, []byte("\n")); lines < rows {
-		return 0, fmt.Errorf("%d lines came out for %d rows", lines, rows)
+		measure.Fail("%s: %d lines came out for %d rows", t.name, lines, rows)
 	}
-	return float64(rows) / usage.CPU.Seconds(), nil
+	return usage.CPU.Seconds() / float64(rows)
 }

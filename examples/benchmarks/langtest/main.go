@@ -7,20 +7,16 @@ package main
 
 import (
 	"flag"
-	"fmt"
-	"log"
-	"math"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/jostle/jostle/examples/benchmarks/internal/measure"
 )
 
 const (
-	targetEach = 3
-	targetMean = 30
+	leastSentences = 200
+	// A slow test has fewer rounds, so that together they take LangTest about secondsATest.
+	mostRounds, secondsATest = 5, 10
 	// alike is the ratio within which two counts of changed words need no matching.
 	alike = 1.2
 )
@@ -63,43 +59,16 @@ var tests = []test{
 	{name: "uppercase", same: true},
 }
 
-// result is one program's work on a test.
-type result struct {
-	texts         []string
-	rowsPerSecond float64
-}
+func main() { measure.Main(run) }
 
-func main() {
-	binary := flag.String("jostle", "", "the binary to measure; by default it is built")
-	flag.Parse()
-	if err := run(*binary, flag.Args()); err != nil {
-		log.Fatal(err)
-	}
-}
-
-func run(binary string, only []string) error {
-	dir, err := os.MkdirTemp("", "jostle-langtest")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if binary == "" {
-		if binary, err = measure.Jostle(dir); err != nil {
-			return err
-		}
-	}
-	plain, tagged, err := readSentences()
-	if err != nil {
-		return err
-	}
-	theirs, err := startPeer()
-	if err != nil {
-		return err
-	}
+func run(dir string) {
+	plain, tagged := readSentences()
+	only, ours, theirs := flag.Args(), jostle{measure.Jostle(dir), dir}, startPeer()
 	defer theirs.stop()
 
-	table := [][]string{{"Test", "Sentences", "Words changed a row: LangTest", "jostle", "Rows/s: LangTest", "jostle", "Ratio"}}
-	logSum, lowest := 0.0, math.Inf(1)
+	measure.Table("Perturbations against LangTest "+measure.LangTestVersion+", one core, medians",
+		"Test", "Sentences", "Rounds", "Words changed a row: LangTest", "jostle", "Rows/s: LangTest", "jostle", "Ratio", "Lowest round")
+	var ratios measure.Rounds
 	for _, t := range tests {
 		if len(only) > 0 && !slices.Contains(only, t.name) {
 			continue
@@ -108,55 +77,46 @@ func run(binary string, only []string) error {
 		if t.name == "swap_entities" {
 			sentences = tagged
 		}
-		peer, ours, err := compare(t, sentences, theirs, jostle{binary, dir})
-		if err != nil {
-			return fmt.Errorf("%s: %w", t.name, err)
-		}
-		ratio := ours.rowsPerSecond / peer.rowsPerSecond
-		logSum, lowest = logSum+math.Log(ratio), min(lowest, ratio)
-		table = append(table, []string{
-			t.name, strconv.Itoa(len(peer.texts)),
-			fmt.Sprintf("%.2f", wordsChanged(sentences, peer.texts)), fmt.Sprintf("%.2f", wordsChanged(sentences, ours.texts)),
-			fmt.Sprintf("%.0f", peer.rowsPerSecond), fmt.Sprintf("%.0f", ours.rowsPerSecond), fmt.Sprintf("%.1f", ratio),
-		})
+		ratios = append(ratios, compare(t, sentences, theirs, ours))
 	}
-	measure.Table("Perturbations against LangTest "+theirs.version+", one core", table...)
-	measure.Table("Targets", []string{"Ratio", "Measured", "Target"},
-		[]string{"Lowest", fmt.Sprintf("%.1f", lowest), strconv.Itoa(targetEach)},
-		[]string{"Geometric mean", fmt.Sprintf("%.1f", math.Exp(logSum/float64(len(table)-1))), strconv.Itoa(targetMean)})
-	return nil
+	if ratios == nil {
+		measure.Fail("there is no test among %q", only)
+	}
+	measure.Table("Times LangTest's speed, over the tests", "Tests", "Median", "Lowest", "Highest")
+	measure.Row("%d | %.1f× | %.1f× | %.0f×", len(ratios), ratios.Median(), slices.Min(ratios), slices.Max(ratios))
 }
 
-func compare(t test, sentences []sentence, theirs *peer, j jostle) (peer, ours result, err error) {
-	if peer, err = theirs.transform(t, sentences, 1); err != nil {
-		return peer, ours, err
-	}
-	sentences = sentences[:len(peer.texts)]
-	if ours.texts, err = j.texts(t, sentences, 1); err != nil {
-		return peer, ours, err
-	}
-	for i, text := range ours.texts {
-		if t.same && text != peer.texts[i] {
-			return peer, ours, fmt.Errorf("jostle gives %q, and LangTest %q", text, peer.texts[i])
+// compare prints a test's row, and returns its median ratio.
+func compare(t test, sentences []sentence, theirs *peer, j jostle) float64 {
+	peer := theirs.transform(t, sentences, leastSentences, 1)
+	sentences = sentences[:len(peer.Texts)]
+	ours := j.texts(t, sentences, 1)
+	for i, text := range ours {
+		if t.same && text != peer.Texts[i] {
+			measure.Fail("%s: jostle gives %q, and LangTest %q", t.name, text, peer.Texts[i])
 		}
 	}
 
-	prob := 1.0
-	switch their, our := wordsChanged(sentences, peer.texts), wordsChanged(sentences, ours.texts); {
+	theirProb, ourProb := 1.0, 1.0
+	switch their, our := wordsChanged(sentences, peer.Texts), wordsChanged(sentences, ours); {
 	case our > 0 && their > alike*our:
-		peer, err = theirs.transform(t, sentences, our/their)
-		sentences = sentences[:len(peer.texts)]
+		theirProb = our / their
 	case their > 0 && our > alike*their:
-		prob = their / our
+		ourProb = their / our
 	}
-	if err != nil {
-		return peer, ours, err
-	}
-	if ours.texts, err = j.texts(t, sentences, prob); err != nil {
-		return peer, ours, err
-	}
-	ours.rowsPerSecond, err = j.speed(t, sentences, prob)
-	return peer, ours, err
+	ours = j.texts(t, sentences, ourProb)
+	rounds := max(1, min(mostRounds, int(secondsATest/peer.Seconds)))
+	times := measure.TakeTurns(rounds,
+		func() float64 {
+			peer = theirs.transform(t, sentences, len(sentences), theirProb)
+			return peer.Seconds / float64(len(sentences))
+		},
+		func() float64 { return j.secondsARow(t, sentences, ourProb) })
+	ratios := times[0].Over(times[1])
+	measure.Row("%s | %d | %d | %.2f | %.2f | %.0f | %.0f | %.1f× | %.1f×",
+		t.name, len(sentences), rounds, wordsChanged(sentences, peer.Texts), wordsChanged(sentences, ours),
+		1/times[0].Median(), 1/times[1].Median(), ratios.Median(), slices.Min(ratios))
+	return ratios.Median()
 }
 
 // wordsChanged is the mean, over the texts, of the words that one has lost or gained, whichever is more.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"hash/crc32"
-	"os"
 	"slices"
 	"strings"
 
@@ -19,29 +18,24 @@ type sentence struct {
 
 // readSentences returns MultiNLI premises and UCI reviews, and Wikipedia sentences with their
 // entities, each without repeats and in a fixed random order.
-func readSentences() (plain, tagged []sentence, err error) {
-	read := func(name string) string {
-		text, failure := os.ReadFile(measure.Data(name))
-		err = cmp.Or(err, failure)
-		return string(text)
-	}
+func readSentences() (plain, tagged []sentence) {
 	for _, site := range []string{"amazon_cells", "imdb", "yelp"} {
-		for line := range strings.Lines(read("uci-sentiment/" + site + "_labelled.txt")) {
+		for line := range strings.Lines(measure.ReadData("uci-sentiment/" + site + "_labelled.txt")) {
 			text, _, _ := strings.Cut(line, "\t")
 			plain = append(plain, sentence{Text: strings.TrimSpace(text)})
 		}
 	}
-	for line := range strings.Lines(read("mnli/dev_matched_sample.jsonl")) {
+	for line := range strings.Lines(measure.ReadData("mnli/dev_matched_sample.jsonl")) {
 		var pair struct{ Premise, Sentence1 string }
-		err = cmp.Or(err, json.Unmarshal([]byte(line), &pair))
+		measure.Check(json.Unmarshal([]byte(line), &pair))
 		plain = append(plain, sentence{Text: strings.TrimSpace(cmp.Or(pair.Premise, pair.Sentence1))})
 	}
-	for block := range strings.SplitSeq(read("ner/wikigold.conll.txt"), "\n\n") {
+	for block := range strings.SplitSeq(measure.ReadData("ner/wikigold.conll.txt"), "\n\n") {
 		if s := parseTagged(block); len(s.Tags) > 1 {
 			tagged = append(tagged, s)
 		}
 	}
-	return shuffled(plain), shuffled(tagged), err
+	return shuffled(plain), shuffled(tagged)
 }
 
 // parseTagged reads IO tags, and marks where each entity begins because LangTest needs that.

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,11 +18,7 @@ import (
 	"github.com/jostle/jostle/examples/benchmarks/internal/measure"
 )
 
-const (
-	factor = 10
-	// These allow for noise in "about tenfold" and in "flat".
-	maxTimeGrowth, maxMemoryGrowth = 12, 1.25
-)
+const factor = 10
 
 type bench struct {
 	work, jostle      string
@@ -32,23 +27,17 @@ type bench struct {
 
 func main() {
 	rows := flag.Int("rows", 100_000, "the rows of the small run")
-	flag.Parse()
-	log.SetFlags(0)
-	if err := run(*rows); err != nil {
-		log.Fatal(err)
-	}
+	measure.Main(func(dir string) { run(dir, *rows) })
 }
 
-func run(rows int) (err error) {
-	b := &bench{}
-	if b.work, err = os.MkdirTemp("", "jostle-scale-"); err != nil {
-		return err
+func run(dir string, rows int) {
+	b := &bench{work: dir, jostle: measure.Jostle(dir)}
+	for line := range strings.Lines(measure.ReadData("sst2/train_sentences.tsv")) {
+		sentence, label, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		b.sentences, b.labels = append(b.sentences, sentence), append(b.labels, label)
 	}
-	defer os.RemoveAll(b.work)
-	if err := b.prepare(); err != nil {
-		return err
-	}
-	table := [][]string{{"Rows", "Sentences a row", "Model calls", "CPU", "Wall", "Peak memory", "CPU grew", "Memory grew", "Target", "Met"}}
+	measure.Table("Ten times the rows, and ten times the text, one run each",
+		"Rows", "Sentences a row", "Model calls", "CPU", "Wall", "Peak memory", "CPU grew", "Memory grew")
 	type size struct{ rows, sentences int }
 	for _, pair := range [][2]size{
 		{{rows, 1}, {factor * rows, 1}},
@@ -57,56 +46,22 @@ func run(rows int) (err error) {
 	} {
 		var small measure.Usage
 		for i, s := range pair {
-			usage, calls, err := b.measure(s.rows, s.sentences)
-			if err != nil {
-				return err
-			}
-			row := []string{
-				fmt.Sprint(s.rows), fmt.Sprint(s.sentences), fmt.Sprint(calls), fmt.Sprintf("%.2f s", usage.CPU.Seconds()),
-				fmt.Sprintf("%.2f s", usage.Wall.Seconds()), fmt.Sprintf("%.0f MB", usage.PeakMB),
-			}
+			usage, calls := b.measure(s.rows, s.sentences)
+			growth := "|"
 			if i == 0 {
-				small, table = usage, append(table, append(row, "", "", "", ""))
+				small = usage
 			} else {
-				table = append(table, append(row, judge(small, usage, s.rows > pair[0].rows)...))
+				growth = fmt.Sprintf("%.1f× | %.2f×", usage.CPU.Seconds()/small.CPU.Seconds(), usage.PeakMB/small.PeakMB)
 			}
+			measure.Row("%d | %d | %d | %.2f s | %.2f s | %.0f MB | %s",
+				s.rows, s.sentences, calls, usage.CPU.Seconds(), usage.Wall.Seconds(), usage.PeakMB, growth)
 		}
 	}
-	measure.Table("Ten times the rows, and ten times the text", table...)
-	return nil
-}
-
-func judge(small, large measure.Usage, moreRows bool) []string {
-	time, memory := large.CPU.Seconds()/small.CPU.Seconds(), large.PeakMB/small.PeakMB
-	target, met := fmt.Sprintf("CPU at most %d×", maxTimeGrowth), "yes"
-	if moreRows {
-		target += fmt.Sprintf(", memory at most %g×", maxMemoryGrowth)
-	}
-	if time > maxTimeGrowth || moreRows && memory > maxMemoryGrowth {
-		met = "NO"
-	}
-	return []string{fmt.Sprintf("%.1f×", time), fmt.Sprintf("%.2f×", memory), target, met}
-}
-
-func (b *bench) prepare() (err error) {
-	content, err := os.ReadFile(measure.Data("sst2/train_sentences.tsv"))
-	if err != nil {
-		return err
-	}
-	for line := range strings.Lines(string(content)) {
-		sentence, label, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		b.sentences, b.labels = append(b.sentences, sentence), append(b.labels, label)
-	}
-	b.jostle, err = measure.Jostle(b.work)
-	return err
 }
 
 // write numbers each text, so that no answer can be reused.
-func (b *bench) write(path string, rows, sentences int) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
+func (b *bench) write(path string, rows, sentences int) {
+	file := measure.Must(os.Create(path))
 	out := bufio.NewWriter(file)
 	fmt.Fprintln(out, "text\tlabel")
 	for row := range rows {
@@ -115,30 +70,22 @@ func (b *bench) write(path string, rows, sentences int) error {
 		}
 		fmt.Fprintf(out, "%d\t%s\n", row, b.labels[row*sentences%len(b.labels)])
 	}
-	return errors.Join(out.Flush(), file.Close())
+	measure.Check(errors.Join(out.Flush(), file.Close()))
 }
 
-func (b *bench) measure(rows, sentences int) (measure.Usage, int, error) {
+func (b *bench) measure(rows, sentences int) (usage measure.Usage, calls int) {
 	name := filepath.Join(b.work, fmt.Sprint(rows, "x", sentences))
-	if err := b.write(name+".tsv", rows, sentences); err != nil {
-		return measure.Usage{}, 0, err
-	}
-	suite := filepath.Join(measure.Root(), "examples", "benchmarks", "scale", "suite.toml")
-	cmd := exec.Command(b.jostle, "run", suite, name+".tsv", "--format", "json", "--out", name)
+	b.write(name+".tsv", rows, sentences)
+	cmd := exec.Command(b.jostle, "run", measure.Source("scale/suite.toml"), name+".tsv", "--format", "json", "--out", name)
 	cmd.Env = append(os.Environ(), "JOSTLE_CACHE_DIR="+name+"-cache")
-	usage, err := measure.Run(cmd)
-	if err != nil {
-		return usage, 0, err
-	}
+	usage = measure.Run(cmd)
 	var report struct {
 		Rows  int
 		Model struct{ Calls int }
 	}
-	if err := json.Unmarshal(usage.Stdout, &report); err != nil {
-		return usage, 0, err
-	}
+	measure.Check(json.Unmarshal(usage.Stdout, &report))
 	if report.Rows != rows || report.Model.Calls < 2*rows {
-		return usage, 0, fmt.Errorf("%d rows were written, but %d were read and %d calls made", rows, report.Rows, report.Model.Calls)
+		measure.Fail("%d rows were written, but %d were read and %d calls made", rows, report.Rows, report.Model.Calls)
 	}
-	return usage, report.Model.Calls, nil
+	return usage, report.Model.Calls
 }

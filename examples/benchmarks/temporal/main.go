@@ -4,11 +4,10 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"log"
 	"net"
 	"os"
 	"os/exec"
@@ -29,8 +28,8 @@ const (
 func main() {
 	if len(os.Args) > 1 && os.Args[1] == "model" {
 		model()
-	} else if err := compare(); err != nil {
-		log.Fatal(err)
+	} else {
+		measure.Main(compare)
 	}
 }
 
@@ -43,19 +42,10 @@ func model() {
 	}
 }
 
-func compare() error {
-	dir, err := measure.Kept("temporal")
-	if err != nil {
-		return err
-	}
-	binary := filepath.Join(dir, "jostle-temporal")
-	if err := errors.Join(measure.Build(filepath.Join(measure.Root(), "cmd", "jostle-temporal"), binary), writeSuite(dir)); err != nil {
-		return err
-	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
+func compare(dir string) {
+	binary := measure.Build(filepath.Join(measure.Root(), "cmd", "jostle-temporal"), dir)
+	writeSuite(dir)
+	listener := measure.Must(net.Listen("tcp", "127.0.0.1:0"))
 	address := listener.Addr().(*net.TCPAddr)
 	_ = listener.Close()
 	ctx, stop := context.WithCancel(context.Background())
@@ -71,52 +61,44 @@ func compare() error {
 		cmd.Dir, cmd.Env = dir, append(os.Environ(), "TEMPORAL_ADDRESS="+address.String())
 		return cmd
 	}
-	start := func(cmd *exec.Cmd) error {
+	start := func(cmd *exec.Cmd) {
 		started = append(started, cmd)
-		return cmd.Start()
+		measure.Check(cmd.Start())
 	}
-	if err := start(command("temporal", "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", strconv.Itoa(address.Port))); err != nil {
-		return err
-	}
+	start(command("temporal", "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", strconv.Itoa(address.Port)))
 	for tries := 0; command("temporal", "operator", "namespace", "describe", "--namespace", "default").Run() != nil; tries++ {
 		if time.Sleep(200 * time.Millisecond); tries == 100 {
-			return errors.New("the Temporal server did not start")
+			measure.Fail("the Temporal server did not start")
 		}
 	}
-	table := [][]string{{"Workers", "Calls", "Wall time", "Speed-up", "Target"}}
+	measure.Table("Workers on Temporal, one run each", "Workers", "Calls", "Wall time", "Speed-up")
 	var single time.Duration
 	for _, workers := range []int{1, 4} {
 		queue := fmt.Sprint("--task-queue=of", workers)
 		for range workers {
-			if err := start(command(binary, "worker", queue)); err != nil {
-				return err
-			}
+			start(command(binary, "worker", queue))
 		}
 		time.Sleep(time.Second)
-		usage, err := measure.Run(command(binary, "run", queue, "--no-cache", "--format=json", fmt.Sprint("--shards=", shards), fmt.Sprint("--parallel=", workers)))
+		usage := measure.Run(command(binary, "run", queue, "--no-cache", "--format=json", fmt.Sprint("--shards=", shards), fmt.Sprint("--parallel=", workers)))
 		var result struct{ Model struct{ Calls int } }
-		if err = errors.Join(err, json.Unmarshal(usage.Stdout, &result)); err != nil || result.Model.Calls != 2*rows {
-			return fmt.Errorf("%d workers made %d calls: %w", workers, result.Model.Calls, err)
+		measure.Check(json.Unmarshal(usage.Stdout, &result))
+		if result.Model.Calls != 2*rows {
+			measure.Fail("%d workers made %d calls", workers, result.Model.Calls)
 		}
-		target := "3.5×"
-		if workers == 1 {
-			single, target = usage.Wall, ""
-		}
-		table = append(table, []string{strconv.Itoa(workers), strconv.Itoa(result.Model.Calls),
-			fmt.Sprintf("%.1f s", usage.Wall.Seconds()), fmt.Sprintf("%.2f×", single.Seconds()/usage.Wall.Seconds()), target})
+		single = cmp.Or(single, usage.Wall)
+		measure.Row("%d | %d | %.1f s | %.2f×", workers, result.Model.Calls, usage.Wall.Seconds(), single.Seconds()/usage.Wall.Seconds())
 	}
-	version, err := command("temporal", "--version").Output()
-	measure.Table("Workers on Temporal", table...)
-	fmt.Printf("A model that waits %s a call, %d at once on each worker; %d shards; %s\n", wait, concurrency, shards, version)
-	return err
+	version := measure.Run(command("temporal", "--version")).Stdout
+	fmt.Printf("\nA model that waits %s a call, %d at once on each worker; %d shards; %s\n", wait, concurrency, shards, version)
 }
 
-func writeSuite(dir string) error {
-	self, err := os.Executable()
+func writeSuite(dir string) {
 	text := []byte("text\n")
 	for i := range rows {
 		text = fmt.Appendf(text, "review number %d\n", i)
 	}
-	return errors.Join(err, os.WriteFile(filepath.Join(dir, "rows.csv"), text, 0o644), os.WriteFile(filepath.Join(dir, "jostle.toml"), fmt.Appendf(nil,
-		"data.path = 'rows.csv'\nmodel = { type = 'command', command = [%q, 'model'], concurrency = %d, batch_size = 1 }\n[[test]]\nperturb = 'uppercase'\n", self, concurrency), 0o644))
+	suite := fmt.Appendf(nil, "data.path = 'rows.csv'\nmodel = { type = 'command', command = [%q, 'model'], concurrency = %d, batch_size = 1 }\n[[test]]\nperturb = 'uppercase'\n",
+		measure.Must(os.Executable()), concurrency)
+	measure.Check(os.WriteFile(filepath.Join(dir, "rows.csv"), text, 0o644))
+	measure.Check(os.WriteFile(filepath.Join(dir, "jostle.toml"), suite, 0o644))
 }

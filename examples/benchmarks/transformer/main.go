@@ -4,14 +4,12 @@ package main
 
 import (
 	"encoding/csv"
-	"errors"
 	"flag"
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/jostle/jostle/examples/benchmarks/internal/measure"
 )
@@ -36,85 +34,65 @@ var tests = map[string]test{
 }
 
 func main() {
-	rows := flag.Int("rows", 200, "how many rows of SST-2 dev to use, up to 872")
+	rows := flag.Int("rows", 100, "how many rows of SST-2 dev to use, up to 872")
+	rounds := flag.Int("rounds", 3, "how often each tool runs")
 	names := flag.String("tests", "add_typo,add_context,uppercase", "the tests to run")
 	warm := flag.Bool("warm", true, "first run both tools on a few rows, to download the model and compile Python's modules")
-	flag.Parse()
-	if err := compare(*rows, strings.Split(*names, ","), *warm); err != nil {
-		log.Fatal(err)
-	}
+	measure.Main(func(dir string) { compare(dir, *rows, *rounds, strings.Split(*names, ","), *warm) })
 }
 
-func compare(rows int, names []string, warm bool) error {
-	dir, err := os.MkdirTemp("", "transformer-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
+func compare(dir string, rows, rounds int, names []string, warm bool) {
 	// Without compiled modules, either tool would spend most of a short run on imports.
 	_ = os.Unsetenv("PYTHONDONTWRITEBYTECODE")
 	data := filepath.Join(dir, "rows.csv")
-	run, err := prepareJostle(dir, data, names)
-	if err != nil {
-		return err
-	}
+	run := prepareJostle(dir, data, names)
 	if warm {
-		_, dataErr := writeRows(data, 2)
-		_, ourErr := run("--no-cache")
-		_, peerErr := runPeer(dir, data, names)
-		if err := errors.Join(dataErr, ourErr, peerErr); err != nil {
-			return err
-		}
+		writeRows(data, 2)
+		run("--no-cache")
+		runPeer(dir, data, names)
 	}
-	if rows, err = writeRows(data, rows); err != nil {
-		return err
+	rows = writeRows(data, rows)
+	var peer peerRun
+	var cold, repeated ourRun
+	times := measure.TakeTurns(rounds,
+		func() float64 {
+			peer = runPeer(dir, data, names)
+			return peer.Wall.Seconds()
+		},
+		func() float64 {
+			measure.Check(os.RemoveAll(filepath.Join(dir, "cache")))
+			cold = run()
+			return cold.wall.Seconds()
+		},
+		func() float64 {
+			repeated = run()
+			return repeated.wall.Seconds()
+		})
+	checkAgreement(cold.cases, peer.Cases)
+	measure.Table(fmt.Sprintf("DistilBERT on %d rows of SST-2, medians of %d rounds: %s (%s)", rows, rounds, strings.Join(names, ", "), peer.Versions),
+		"Run", "Cases", "Model calls", "Model loaded", "Wall s", "Times LangTest's speed", "Lowest round")
+	measure.Row("LangTest | %d | | | %.2f | |", len(peer.Cases), times[0].Median())
+	row := func(name string, r ourRun, wall measure.Rounds) {
+		ratios := times[0].Over(wall)
+		measure.Row("%s | %d | %d | %t | %.2f | %.1f× | %.1f×", name, len(r.cases), r.calls, r.loaded, wall.Median(), ratios.Median(), slices.Min(ratios))
 	}
-	cold, err := run()
-	if err != nil {
-		return err
-	}
-	repeated, err := run()
-	if err != nil {
-		return err
-	}
-	peer, err := runPeer(dir, data, names)
-	if err != nil {
-		return err
-	}
-	if err := agree(cold.cases, peer.Cases); err != nil {
-		return err
-	}
-	seconds := func(d time.Duration) string { return fmt.Sprintf("%.2f", d.Seconds()) }
-	line := func(name string, r ourRun) []string {
-		return []string{name, fmt.Sprint(len(r.cases)), fmt.Sprint(r.calls), seconds(r.wall), seconds(r.cpu), fmt.Sprintf("%.3f", r.wall.Seconds()/peer.Wall.Seconds())}
-	}
-	measure.Table(fmt.Sprintf("DistilBERT on %d rows of SST-2: %s (%s)", rows, strings.Join(names, ", "), peer.Versions),
-		[]string{"Run", "Cases", "Model calls", "Wall s", "CPU s", "Wall time ÷ LangTest's"},
-		[]string{"LangTest", fmt.Sprint(len(peer.Cases)), "", seconds(peer.Wall), seconds(peer.CPU), "1"},
-		line("jostle, cold", cold), line("jostle, repeated", repeated))
-	measure.Table("Targets", []string{"Measure", "Result", "Target"},
-		[]string{"Cold wall time ÷ LangTest's", fmt.Sprintf("%.2f", cold.wall.Seconds()/peer.Wall.Seconds()), "at most 0.5"},
-		[]string{"jostle's own share of the CPU", fmt.Sprintf("%.1f%%", 100*cold.ownCPU.Seconds()/cold.cpu.Seconds()), "under 2%"},
-		[]string{"Repeated run", fmt.Sprintf("%d calls, model loaded: %t", repeated.calls, repeated.loaded), "no call, not loaded"})
-	return nil
+	row("jostle, cold", cold, times[1])
+	row("jostle, repeated", repeated, times[2])
+	fmt.Printf("\nThe last cold run took %.1f s of CPU, %.1f%% of it in jostle itself, and LangTest's took %.1f s.\n",
+		cold.cpu.Seconds(), 100*cold.ownCPU.Seconds()/cold.cpu.Seconds(), peer.CPU.Seconds())
 }
 
-func writeRows(path string, most int) (int, error) {
-	source, err := os.ReadFile(measure.Data("sst2/dev.tsv"))
-	if err != nil {
-		return 0, err
-	}
-	lines := strings.Split(strings.TrimSpace(string(source)), "\n")[1:]
+func writeRows(path string, most int) int {
+	lines := strings.Split(strings.TrimSpace(measure.ReadData("sst2/dev.tsv")), "\n")[1:]
 	records := [][]string{{"text", "label"}}
 	for _, line := range lines[:min(most, len(lines))] {
 		text, label, _ := strings.Cut(line, "\t")
 		records = append(records, []string{strings.TrimSpace(text), label})
 	}
 	var table strings.Builder
-	if err := csv.NewWriter(&table).WriteAll(records); err != nil {
-		return 0, err
-	}
-	return len(records) - 1, os.WriteFile(path, []byte(table.String()), 0o644)
+	measure.Check(csv.NewWriter(&table).WriteAll(records))
+	measure.Check(os.WriteFile(path, []byte(table.String()), 0o644))
+	return len(records) - 1
 }
 
 // outcome is a case: the model's label for the original row, and whether its variant kept it.
@@ -123,7 +101,7 @@ type outcome struct {
 	Pass                  bool
 }
 
-func agree(ours, theirs []outcome) error {
+func checkAgreement(ours, theirs []outcome) {
 	byCase := map[[2]string]outcome{}
 	for _, c := range ours {
 		byCase[[2]string{c.Test, c.Original}] = c
@@ -135,11 +113,10 @@ func agree(ours, theirs []outcome) error {
 			continue
 		}
 		if matched++; got.Label != want.Label || tests[want.Test].exact && got.Pass != want.Pass {
-			return fmt.Errorf("jostle has %+v, and LangTest %+v", got, want)
+			measure.Fail("jostle has %+v, and LangTest %+v", got, want)
 		}
 	}
 	if matched == 0 || matched < len(theirs)*99/100 {
-		return fmt.Errorf("jostle ran only %d of LangTest's %d cases", matched, len(theirs))
+		measure.Fail("jostle ran only %d of LangTest's %d cases", matched, len(theirs))
 	}
-	return nil
 }

@@ -3,7 +3,6 @@ package measure
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -34,50 +33,62 @@ func Data(name string) string {
 	return filepath.Join(dir, name)
 }
 
+// ReadData returns the text of a public data file.
+func ReadData(name string) string { return string(Must(os.ReadFile(Data(name)))) }
+
 // Kept returns a folder that outlasts the run, for peers that are slow to install.
-func Kept(name string) (string, error) {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return "", err
-	}
-	dir := filepath.Join(cache, "jostle-benchmarks", name)
-	return dir, os.MkdirAll(dir, 0o755)
+func Kept(name string) string {
+	dir := filepath.Join(Must(os.UserCacheDir()), "jostle-benchmarks", name)
+	Check(os.MkdirAll(dir, 0o755))
+	return dir
 }
 
-// Build compiles the package in dir to a stripped static binary at out.
-func Build(dir, out string, env ...string) error {
+// Source returns the path of one of the benchmarks' own files.
+func Source(name string) string { return filepath.Join(Root(), "examples", "benchmarks", name) }
+
+// Build compiles the package in source to a stripped static binary in dir, and returns its path.
+func Build(source, dir string) string {
+	out := filepath.Join(dir, filepath.Base(source))
 	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", out, ".")
-	cmd.Dir = dir
-	cmd.Env = append(append(os.Environ(), "CGO_ENABLED=0"), env...)
-	if text, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("building %s: %w\n%s", dir, err, text)
-	}
-	return nil
+	cmd.Dir, cmd.Env = source, append(os.Environ(), "CGO_ENABLED=0")
+	Run(cmd)
+	return out
 }
 
-// Jostle builds the command into dir and returns its path.
-func Jostle(dir string) (string, error) {
-	out := filepath.Join(dir, "jostle")
-	return out, Build(filepath.Join(Root(), "cmd", "jostle"), out)
+// Jostle returns the command to measure: JOSTLE_BINARY, or else one that it builds into dir.
+func Jostle(dir string) string {
+	if binary := os.Getenv("JOSTLE_BINARY"); binary != "" {
+		return Must(filepath.Abs(binary))
+	}
+	return Build(filepath.Join(Root(), "cmd", "jostle"), dir)
+}
+
+// Install runs the commands, unless they have already put that version into dir.
+func Install(dir, version string, commands ...[]string) {
+	stamp := filepath.Join(dir, "installed")
+	if have, _ := os.ReadFile(stamp); string(have) == version {
+		return
+	}
+	for _, args := range commands {
+		Run(exec.Command(args[0], args[1:]...))
+	}
+	Check(os.WriteFile(stamp, []byte(version), 0o644))
 }
 
 // Python returns the interpreter of a kept virtual environment that has the packages.
-func Python(name string, packages ...string) (string, error) {
-	dir, err := Kept(name)
-	if err != nil {
-		return "", err
-	}
-	python, stamp := filepath.Join(dir, "bin", "python"), filepath.Join(dir, "installed")
-	want := strings.Join(packages, "\n")
-	if have, _ := os.ReadFile(stamp); string(have) == want {
-		return python, nil
-	}
-	for _, args := range [][]string{{"python3", "-m", "venv", dir}, append([]string{python, "-m", "pip", "install", "-q"}, packages...)} {
-		if text, err := exec.Command(args[0], args[1:]...).CombinedOutput(); err != nil {
-			return "", fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, text)
-		}
-	}
-	return python, os.WriteFile(stamp, []byte(want), 0o644)
+func Python(name string, packages ...string) string {
+	dir := Kept(name)
+	python := filepath.Join(dir, "bin", "python")
+	Install(dir, strings.Join(packages, "\n"), []string{"python3", "-m", "venv", dir}, append([]string{python, "-m", "pip", "install", "-q"}, packages...))
+	return python
+}
+
+// LangTestVersion is the release that the benchmarks compare with.
+const LangTestVersion = "2.7.0"
+
+// LangTest returns an interpreter that has it, and three packages that it imports without declaring them.
+func LangTest() string {
+	return Python("langtest", "langtest=="+LangTestVersion, "openai", "psutil", "setuptools==80.9.0")
 }
 
 // Usage is what one run of a program took. CPU includes the children that it waited for.
@@ -88,16 +99,11 @@ type Usage struct {
 }
 
 // Run times a command, which must exit with 0 or one of the allowed codes.
-func Run(cmd *exec.Cmd, allowed ...int) (Usage, error) {
+func Run(cmd *exec.Cmd, allowed ...int) Usage {
 	var stdout, stderr bytes.Buffer
-	if cmd.Stdout == nil {
-		cmd.Stdout = &stdout
-	}
-	cmd.Stderr = &stderr
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	start := time.Now()
-	if err := cmd.Start(); err != nil {
-		return Usage{}, err
-	}
+	Check(cmd.Start())
 	done, peak := make(chan struct{}), make(chan float64)
 	go func() { peak <- watchMemory(cmd.Process.Pid, done) }()
 	err := cmd.Wait()
@@ -105,10 +111,10 @@ func Run(cmd *exec.Cmd, allowed ...int) (Usage, error) {
 	close(done)
 	usage.PeakMB = <-peak
 	usage.CPU = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || !slices.Contains(allowed, exit.ExitCode())) {
-		return usage, fmt.Errorf("%s: %w\n%s", cmd, err, stderr.Bytes())
+	if err != nil && !slices.Contains(allowed, cmd.ProcessState.ExitCode()) {
+		Fail("%s: %w\n%s", cmd, err, &stderr)
 	}
-	return usage, nil
+	return usage
 }
 
 // watchMemory polls the high-water mark, because the one in rusage starts from the parent's.
@@ -127,29 +133,4 @@ func watchMemory(pid int, done <-chan struct{}) (peakMB float64) {
 		case <-tick.C:
 		}
 	}
-}
-
-// Best runs a command several times, and returns the run with the least CPU time: on a shared
-// machine, other work only ever adds to it.
-func Best(times int, command func() *exec.Cmd, allowed ...int) (Usage, error) {
-	runs := make([]Usage, times)
-	for i := range runs {
-		var err error
-		if runs[i], err = Run(command(), allowed...); err != nil {
-			return Usage{}, err
-		}
-	}
-	return slices.MinFunc(runs, func(a, b Usage) int { return int(a.CPU - b.CPU) }), nil
-}
-
-// Table prints a Markdown table under a heading. The first row is the header.
-func Table(title string, rows ...[]string) {
-	fmt.Printf("### %s\n\n", title)
-	for i, row := range rows {
-		fmt.Printf("| %s |\n", strings.Join(row, " | "))
-		if i == 0 {
-			fmt.Printf("|%s\n", strings.Repeat("---|", len(row)))
-		}
-	}
-	fmt.Println()
 }

@@ -1,5 +1,5 @@
-// Embedded links package rules and nothing else of jostle, to show what that weighs. It checks each line
-// of a file against a policy, and prints the failures of each rule.
+// Embedded links package rules and nothing else of jostle, to show its speed and size. It checks each
+// line of a file against a policy, and prints the failures of each rule.
 package main
 
 import (
