@@ -96,7 +96,6 @@ func (f *function) tune(byGo bool) {
 	if byGo {
 		f.addressFrame()
 	}
-	f.lowerTables()
 	f.lowerFills()
 	f.shapeBranches()
 }
