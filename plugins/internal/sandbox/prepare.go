@@ -15,7 +15,7 @@ import (
 
 // revision is a hash of the code that prepares a module, which a test keeps true. It names the
 // cache's folder, so that no module runs under an older guard.
-const revision = "6b20287e1d5898b1"
+const revision = "cdd6b4d2f4e75292"
 
 // prepared is a guarded module with its data, and the sha256 of the original.
 type prepared struct {

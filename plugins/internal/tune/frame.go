@@ -10,6 +10,9 @@ import (
 // has checked the same value with as high an offset. So each access to the frame is made an offset
 // from the stack pointer, and the highest is checked first.
 
+// wordBytes is the widest access to the frame.
+const wordBytes = 8
+
 const (
 	maxFrameBytes = 1 << 20
 	// maxValueLength is how far the store for an address is looked for.

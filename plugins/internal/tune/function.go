@@ -13,12 +13,9 @@ type instruction struct {
 type label = int64
 
 type function struct {
-	// locals has the declarations as they were, and groups counts them.
+	// locals has the declarations as they were.
 	locals []byte
-	groups uint32
-	// variables counts the parameters and locals, and added those that come after them.
-	variables, added int64
-	code             []instruction
+	code   []instruction
 	// types holds the block type of each label.
 	types []int64
 	// tables holds the labels of each br_table, the default last.
@@ -40,12 +37,6 @@ func (f *function) newTable(labels []label) instruction {
 	return instruction{wasm.OpBrTable, int64(len(f.tables) - 1)}
 }
 
-// scratch returns the nth of the i32 locals that the original does not have.
-func (f *function) scratch(n int64) int64 {
-	f.added = max(f.added, n+1)
-	return f.variables + n
-}
-
 func opens(op byte) bool    { return op >= wasm.OpBlock && op <= wasm.OpIf }
 func accesses(op byte) bool { return op >= wasm.OpFirstAccess && op <= wasm.OpLastAccess }
 func takesIndex(op byte) bool {
@@ -53,13 +44,12 @@ func takesIndex(op byte) bool {
 }
 
 // decode fails for a function with vector instructions, which is left as it is.
-func decode(body []byte, params int) (f *function, ok bool) {
+func decode(body []byte) (f *function, ok bool) {
 	r := &wasm.Reader{Rest: body}
-	f = &function{groups: r.U32(), variables: int64(params), code: make([]instruction, 0, len(body)/2)}
+	f = &function{code: make([]instruction, 0, len(body)/2)}
 	f.locals = span(r, func() {
-		for range f.groups {
-			f.variables += int64(r.U32())
-			r.Byte()
+		for range r.U32() {
+			_, _ = r.U32(), r.Byte()
 		}
 	})
 	open := []label{f.newLabel(0)}
@@ -134,8 +124,7 @@ func skipOtherOperands(op byte, r *wasm.Reader) {
 }
 
 func (f *function) encode() []byte {
-	out := append(wasm.AppendUint(make([]byte, 0, 3*len(f.code)), f.groups+1), f.locals...)
-	out = append(out, byte(f.added), wasm.TypeI32)
+	out := append(make([]byte, 0, 3*len(f.code)), f.locals...)
 	levels, level := make([]int, len(f.types)), 0
 	for _, in := range f.code {
 		switch out = append(out, in.op); {

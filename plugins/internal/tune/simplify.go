@@ -1,28 +1,8 @@
 package tune
 
 import (
-	"slices"
-
 	"github.com/jostle/jostle/plugins/internal/wasm"
 )
-
-// dropUnusedBlocks joins the code on both sides of a block's end, if nothing branches there.
-func (f *function) dropUnusedBlocks() {
-	unused := make([]bool, len(f.types))
-	for _, in := range f.code {
-		switch in.op {
-		case wasm.OpBlock:
-			unused[in.n] = f.types[in.n] == void
-		case wasm.OpBr, wasm.OpBrIf:
-			unused[in.n] = false
-		case wasm.OpBrTable:
-			for _, target := range f.tables[in.n] {
-				unused[target] = false
-			}
-		}
-	}
-	f.code = slices.DeleteFunc(f.code, func(in instruction) bool { return (in.op == wasm.OpBlock || in.op == wasm.OpEnd) && unused[in.n] })
-}
 
 // opposite returns the comparison of integers that is true where op is false.
 func opposite(op byte) (byte, bool) {
@@ -80,34 +60,4 @@ func appendSimply(out []instruction, in instruction) []instruction {
 		}
 	}
 	return append(out, in)
-}
-
-// shapeBranches writes a conditional branch in a loop as an if around a br: where two ways meet at
-// the target of a br_if, wazero puts the comparison in a register and tests it again. Elsewhere it
-// writes a br_if, which is quicker to load.
-func (f *function) shapeBranches() {
-	out := make([]instruction, 0, len(f.code))
-	var loops []label
-	for _, in := range f.code {
-		switch last := len(out) - 1; {
-		case in.op == wasm.OpLoop:
-			loops = append(loops, in.n)
-		case in.op == wasm.OpEnd && len(loops) > 0 && loops[len(loops)-1] == in.n:
-			loops = loops[:len(loops)-1]
-		case in.op == wasm.OpEnd && len(loops) == 0 && endsWith(out, wasm.OpIf, wasm.OpBr) && f.types[in.n] == void && out[last].n != in.n:
-			out = append(out[:last-1], instruction{wasm.OpBrIf, out[last].n})
-			continue
-		case in.op == wasm.OpBrIf && len(loops) > 0 && f.types[in.n] == void && compares(out[last].op):
-			branch := f.newLabel(void)
-			out = append(out, instruction{wasm.OpIf, branch}, instruction{wasm.OpBr, in.n}, instruction{wasm.OpEnd, branch})
-			continue
-		}
-		out = append(out, in)
-	}
-	f.code = out
-}
-
-func compares(op byte) bool {
-	_, ok := opposite(op)
-	return ok || op == wasm.OpI32Eqz || op == wasm.OpI64Eqz
 }

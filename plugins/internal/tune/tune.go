@@ -20,20 +20,10 @@ func Module(binary []byte) (tuned []byte, data Data, err error) {
 	defer wasm.Catch(&err)
 	sections, byGo := split(binary)
 	tuned = append(make([]byte, 0, len(binary)), wasm.Header...)
-	var paramsOfType, paramsOfFunction []int
 	var memoryBytes int64
 	namesData := false
 	for _, s := range sections {
 		switch r := (&wasm.Reader{Rest: s.content}); s.id {
-		case wasm.SectionType:
-			for range r.U32() {
-				_, params, _ := r.Byte(), r.Vector(), r.Vector()
-				paramsOfType = append(paramsOfType, len(params))
-			}
-		case wasm.SectionFunction:
-			for range r.U32() {
-				paramsOfFunction = append(paramsOfFunction, paramsOfType[r.Index(len(paramsOfType), "type")])
-			}
 		case wasm.SectionMemory:
 			if r.U32() > 0 {
 				pages, _ := r.Limits()
@@ -42,7 +32,7 @@ func Module(binary []byte) (tuned []byte, data Data, err error) {
 		case wasm.SectionDataCount:
 			namesData = true
 		case wasm.SectionCode:
-			s.content = codeSection(r, paramsOfFunction, byGo)
+			s.content = codeSection(r, byGo)
 		case wasm.SectionData:
 			if namesData {
 				break
@@ -72,11 +62,12 @@ func split(binary []byte) (sections []section, byGo bool) {
 // A function may grow to twice its size and this much, or is left as it is.
 const spareBytes = 128
 
-func codeSection(r *wasm.Reader, paramsOfFunction []int, byGo bool) []byte {
-	out := wasm.AppendUint(make([]byte, 0, len(r.Rest)), r.U32())
-	for _, params := range paramsOfFunction {
+func codeSection(r *wasm.Reader, byGo bool) []byte {
+	count := r.U32()
+	out := wasm.AppendUint(make([]byte, 0, len(r.Rest)), count)
+	for range count {
 		body := r.Vector()
-		if f, ok := decode(body, params); ok {
+		if f, ok := decode(body); ok {
 			f.tune(byGo)
 			if tuned := f.encode(); len(tuned) <= 2*len(body)+spareBytes {
 				body = tuned
@@ -91,11 +82,8 @@ func (f *function) tune(byGo bool) {
 	if byGo {
 		f.restructure()
 	}
-	f.dropUnusedBlocks()
 	f.simplify()
 	if byGo {
 		f.addressFrame()
 	}
-	f.lowerFills()
-	f.shapeBranches()
 }

@@ -66,7 +66,6 @@ const (
 	OpFirstAccess  = 0x28
 	OpI32Load8U    = 0x2d
 	OpFirstStore   = 0x36
-	OpI64Store     = 0x37
 	OpLastAccess   = 0x3e
 	OpMemorySize   = 0x3f
 	OpMemoryGrow   = 0x40
@@ -79,7 +78,6 @@ const (
 	OpI32Eq        = 0x46
 	OpI32Ne        = 0x47
 	OpI32LtS       = 0x48
-	OpI32GtU       = 0x4b
 	OpI64Eqz       = 0x50
 	OpI64Eq        = 0x51
 	OpI64Ne        = 0x52
