@@ -12,15 +12,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/jostle/jostle/rules/importer/internal/draft"
 	"github.com/jostle/jostle/rules/importer/internal/langtest"
 	"github.com/jostle/jostle/rules/importer/internal/mix"
 	"github.com/jostle/jostle/rules/importer/internal/openlayer"
 	"github.com/jostle/jostle/rules/importer/internal/recheck"
 	"github.com/jostle/jostle/rules/importer/internal/tree"
+	"github.com/jostle/jostle/rules/internal/source"
 	"github.com/jostle/jostle/rules/suite"
 )
 
@@ -67,7 +65,7 @@ func isYAML(name string) bool {
 // read returns nil for a file that is neither YAML nor JSON, and leaves the faults of what may be a
 // suite in JSON to the suite's own parser.
 func read(name string, src []byte) (root *tree.Node, err error) {
-	src = decode(src)
+	src = source.PlainText(src)
 	start := firstContent(src)
 	isObject := bytes.HasPrefix(start, []byte("{"))
 	rest, isList := bytes.CutPrefix(start, []byte("["))
@@ -81,7 +79,7 @@ func read(name string, src []byte) (root *tree.Node, err error) {
 	case len(src) > maxBytes:
 		return nil, tooLarge(name)
 	case !utf8.Valid(src):
-		err = &tree.Error{Line: invalidLine(src), Message: "this is not UTF-8; save the file in that encoding"}
+		err = &tree.Error{Line: source.InvalidLine(src), Message: "this is not UTF-8; save the file in that encoding"}
 	case isYAML(name) || !isObject && !isList:
 		root, err = tree.ReadYAML(src)
 	default:
@@ -93,18 +91,6 @@ func read(name string, src []byte) (root *tree.Node, err error) {
 		return nil, nil
 	}
 	return root, err
-}
-
-// decode takes off a byte-order mark, converts UTF-16, and makes lines end in a line feed.
-func decode(src []byte) []byte {
-	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), src); err == nil {
-		src = decoded
-	}
-	return bytes.ReplaceAll(bytes.ReplaceAll(src, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-}
-
-func invalidLine(src []byte) int {
-	return 1 + slices.IndexFunc(bytes.Split(src, []byte("\n")), func(line []byte) bool { return !utf8.Valid(line) })
 }
 
 // firstContent skips spaces, and comments as YAML, TOML or JSON has them.

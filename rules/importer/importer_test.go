@@ -88,10 +88,10 @@ func TestBrokenFiles(t *testing.T) {
 	wantMistakes(t, "c.yaml", "uppercase:\n---\nlowercase:", "c.yaml:3: a second YAML document")
 	wantMistakes(t, "c.yaml", "uppercase:\n# caf\xe9", "c.yaml:2: this is not UTF-8")
 	wantMistakes(t, "c.yaml", "", "neither a LangTest config")
-	wantMistakes(t, "c.yaml", "a: &a [*a]", "nested more than")
+	wantMistakes(t, "c.yaml", "a: &a [*a]", "nest more than 64 deep")
 	wantMistakes(t, "t.json", "[{\n\"subtype\": }]", "t.json:2: this is not valid JSON")
 	wantMistakes(t, "t.json", "[]", "t.json:1: ", "no tests")
-	wantMistakes(t, "t.json", "[{\"a\":"+strings.Repeat("[", 1_000_000), "nested more than")
+	wantMistakes(t, "t.json", "[{\"a\":"+strings.Repeat("[", 1_000_000), "nest more than 64 deep")
 	wantMistakes(t, "c.yaml", "#"+strings.Repeat(" ", suite.MaxBytes), "too large")
 	bomb := "a: &a [x, x, x, x, x, x, x, x, x, x]\n"
 	for name := 'b'; name < 'l'; name++ {

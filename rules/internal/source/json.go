@@ -15,10 +15,10 @@ type jsonReader struct {
 	err    *Error
 }
 
-func parseJSON(origin Origin, src []byte) (*Node, *Error) {
-	reader := jsonReader{origin: origin, lines: indexLines(string(src))}
-	if at := firstTooDeep(src); at >= 0 {
-		return nil, tooDeep(reader.lines.line(at))
+// ScanJSON parses JSON that may have comments and trailing commas.
+func ScanJSON(src []byte, maxDepth int) (hujson.Value, *Error) {
+	if at := firstTooDeep(src, maxDepth); at >= 0 {
+		return hujson.Value{}, &Error{1 + bytes.Count(src[:at], []byte("\n")), TooDeep(maxDepth)}
 	}
 	// The parser wants a last line comment to end with a line break.
 	parsed, err := hujson.Parse(append(src[:len(src):len(src)], '\n'))
@@ -31,8 +31,17 @@ func parseJSON(origin Origin, src []byte) (*Node, *Error) {
 		if strings.Contains(message, "invalid literal") && strings.Contains(message, `\`) {
 			message += `; in JSON a backslash is written \\`
 		}
-		return nil, &Error{min(line, len(reader.lines)+1), "this is not valid JSON: " + message}
+		return parsed, &Error{min(line, 1+bytes.Count(src, []byte("\n"))), "this is not valid JSON: " + message}
 	}
+	return parsed, nil
+}
+
+func parseJSON(origin Origin, src []byte) (*Node, *Error) {
+	parsed, err := ScanJSON(src, MaxDepth)
+	if err != nil {
+		return nil, err
+	}
+	reader := jsonReader{origin: origin, lines: indexLines(string(src))}
 	root := reader.node(parsed)
 	if reader.err == nil && root.Kind != Table {
 		reader.err = &Error{root.Line, `a suite is a JSON object, such as {"test": [...]}`}
@@ -40,9 +49,9 @@ func parseJSON(origin Origin, src []byte) (*Node, *Error) {
 	return root, reader.err
 }
 
-// firstTooDeep returns the offset of the first bracket past MaxDepth, or -1. It runs before the
+// firstTooDeep returns the offset of the first bracket past maxDepth, or -1. It runs before the
 // parser, which recurses.
-func firstTooDeep(src []byte) int {
+func firstTooDeep(src []byte, maxDepth int) int {
 	depth := 0
 	skipTo := func(at int, end string) int {
 		if n := bytes.Index(src[at+2:], []byte(end)); n >= 0 {
@@ -63,7 +72,7 @@ func firstTooDeep(src []byte) int {
 		case bytes.HasPrefix(src[at:], []byte("/*")):
 			at = skipTo(at, "*/")
 		case c == '[' || c == '{':
-			if depth++; depth > MaxDepth {
+			if depth++; depth > maxDepth {
 				return at
 			}
 		case c == ']' || c == '}':

@@ -55,8 +55,9 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-func tooDeep(line int) *Error {
-	return &Error{line, fmt.Sprintf("tables and lists nest more than %d deep, which is the limit", MaxDepth)}
+// TooDeep is the message for nesting past a limit.
+func TooDeep(limit int) string {
+	return fmt.Sprintf("tables and lists nest more than %d deep, which is the limit", limit)
 }
 
 // Parse reads a document, whose root is a table.
@@ -64,13 +65,9 @@ func Parse(origin Origin, src []byte) (*Node, *Error) {
 	if len(src) > MaxBytes {
 		return nil, &Error{0, fmt.Sprintf("the suite is larger than the limit of %d MiB; is this a data file?", MaxBytes>>20)}
 	}
-	src = plainText(src)
-	for at := 0; at < len(src); {
-		r, size := utf8.DecodeRune(src[at:])
-		if r == utf8.RuneError && size == 1 {
-			return nil, &Error{1 + bytes.Count(src[:at], []byte("\n")), "the text is not UTF-8; save the file as UTF-8"}
-		}
-		at += size
+	src = PlainText(src)
+	if !utf8.Valid(src) {
+		return nil, &Error{InvalidLine(src), "the text is not UTF-8; save the file as UTF-8"}
 	}
 	start := bytes.TrimSpace(src)
 	extension := strings.ToLower(filepath.Ext(origin.File))
@@ -81,11 +78,16 @@ func Parse(origin Origin, src []byte) (*Node, *Error) {
 	return parseTOML(origin, string(src))
 }
 
-// plainText undoes what editors add: a byte-order mark, UTF-16 and carriage returns.
-func plainText(src []byte) []byte {
+// PlainText undoes what editors add: a byte-order mark, UTF-16 and carriage returns.
+func PlainText(src []byte) []byte {
 	src, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), src)
 	src = bytes.ReplaceAll(src, []byte("\r\n"), []byte("\n"))
 	return bytes.ReplaceAll(src, []byte("\r"), []byte("\n"))
+}
+
+// InvalidLine returns the first line that is not UTF-8.
+func InvalidLine(src []byte) int {
+	return 1 + slices.IndexFunc(bytes.Split(src, []byte("\n")), func(line []byte) bool { return !utf8.Valid(line) })
 }
 
 // NewTable returns an empty table.

@@ -77,7 +77,7 @@ func (s *placeScanner) child(parent *place, name string) *place {
 	}
 	child := &place{line: s.lines.line(s.at), depth: parent.depth + 1}
 	if child.depth > MaxDepth && s.deep == nil {
-		s.deep = tooDeep(child.line)
+		s.deep = &Error{child.line, TooDeep(MaxDepth)}
 	}
 	if parent.children == nil {
 		parent.children = map[string]*place{}

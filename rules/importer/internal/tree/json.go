@@ -2,53 +2,20 @@ package tree
 
 import (
 	"bytes"
-	"fmt"
-	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/jostle/jostle/rules/internal/source"
 )
 
 // ReadJSON reads JSON, which may have comments and trailing commas.
 func ReadJSON(src []byte) (*Node, error) {
-	// hujson wants a line comment to end in a line break, also at the end of the file.
-	src = append(bytes.Clone(src), '\n')
-	if line := tooDeep(src); line > 0 {
-		return nil, new(budget).spend(line, MaxDepth+1)
-	}
-	value, err := hujson.Parse(src)
+	value, err := source.ScanJSON(src, MaxDepth)
 	if err != nil {
-		line := 1
-		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &line)
-		return nil, &Error{line, "this is not valid JSON: " + strings.TrimPrefix(err.Error(), fmt.Sprintf("hujson: line %d, ", line))}
+		return nil, (*Error)(err)
 	}
 	reader := jsonReader{src: src, line: 1}
 	return reader.read(&value, 0)
-}
-
-// tooDeep returns the line on which nesting passes MaxDepth, or 0. hujson would follow it to any depth.
-func tooDeep(src []byte) int {
-	for at, depth := 0, 0; at < len(src); at++ {
-		switch rest := src[at:]; {
-		case rest[0] == '"':
-			for at++; at < len(src) && src[at] != '"'; at++ {
-				if src[at] == '\\' {
-					at++
-				}
-			}
-		case bytes.HasPrefix(rest, []byte("//")):
-			at += bytes.IndexByte(rest, '\n')
-		case bytes.HasPrefix(rest, []byte("/*")):
-			comment, _, _ := bytes.Cut(rest[2:], []byte("*/"))
-			at += len(comment) + 3
-		case rest[0] == ']' || rest[0] == '}':
-			depth--
-		case rest[0] == '[' || rest[0] == '{':
-			if depth++; depth > MaxDepth {
-				return 1 + bytes.Count(src[:at], []byte("\n"))
-			}
-		}
-	}
-	return 0
 }
 
 type jsonReader struct {

@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/jostle/jostle/rules/internal/source"
 )
 
 // MaxNodes and MaxDepth bound a document, with its YAML aliases written out.
@@ -105,7 +107,7 @@ func (b *budget) spend(line, depth int) error {
 		return &Error{line, fmt.Sprintf("the file has more than %d values, aliases included; split it", MaxNodes)}
 	}
 	if depth > MaxDepth {
-		return &Error{line, fmt.Sprintf("values are nested more than %d deep", MaxDepth)}
+		return &Error{line, source.TooDeep(MaxDepth)}
 	}
 	return nil
 }
