@@ -22,9 +22,10 @@ func expectEntities(item *Item) (err error) {
 	if item.Expected == nil {
 		return nil
 	}
-	if item.Spans, err = readEntities(item.Expected, item.Inputs[0]); err != nil {
+	if item.Spans, err = Entities(item.Expected, item.Inputs[0]); err != nil {
 		return fmt.Errorf("in the expected column, %w", err)
 	}
+	item.Spans = tidyEntities(item.Spans, item.Inputs[0])
 	item.Expected = value.Entities(item.Spans, item.Inputs[0])
 	return nil
 }
@@ -36,7 +37,7 @@ func readFoundEntities(item *Item) error {
 	answer, text := &item.Answer, item.Inputs[0]
 	_, listed := list(answer.Output)
 	if item.Recorded || listed && len(answer.Entities) == 0 {
-		entities, err := readEntities(answer.Output, text)
+		entities, err := Entities(answer.Output, text)
 		if err != nil {
 			return fmt.Errorf("in the output, %w", err)
 		}
@@ -54,9 +55,9 @@ func readFoundEntities(item *Item) error {
 	return nil
 }
 
-// readEntities reads a column's value as spans of text, in bytes and in order. The value is a list of
-// {label, start, end} or [start, end, label] in code points, or has one tag for each word.
-func readEntities(cell any, text string) ([]sdk.Entity, error) {
+// Entities reads a value as spans of a text, in bytes. The value is a list of {label, start, end} or
+// [start, end, label] in code points, or has one tag for each word.
+func Entities(cell any, text string) ([]sdk.Entity, error) {
 	elements, ok := list(cell)
 	if line, isText := cell.(string); isText && !ok && !strings.HasPrefix(strings.TrimSpace(line), "[") {
 		elements, ok = list(strings.Fields(line))
@@ -87,7 +88,7 @@ func readEntities(cell any, text string) ([]sdk.Entity, error) {
 		}
 		entities[i] = sdk.Entity{Label: name, Start: offsets[int(start)], End: offsets[int(end)]}
 	}
-	return tidyEntities(entities, text), nil
+	return entities, nil
 }
 
 func readEntity(element any) (name string, start, end float64, ok bool) {

@@ -3,10 +3,9 @@ package record
 import (
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"strings"
 	"unicode"
-
-	"math"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"

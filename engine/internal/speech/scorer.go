@@ -98,7 +98,7 @@ func asText(value any) (string, bool) {
 func (s *scorer) words(what string, value any) (adjudicate.Text, error) {
 	text, ok := asText(value)
 	if !ok {
-		return adjudicate.Text{}, fmt.Errorf("the %s must be text, but is %s", what, slot.Show(value))
+		return adjudicate.Text{}, fmt.Errorf("the %s must be text, but is %s", what, record.Shown(value))
 	}
 	return s.rules.Text(text)
 }
@@ -151,7 +151,7 @@ func (s *scorer) Expect(item *task.Item) (err error) {
 func (s *scorer) expectMeaning(item *task.Item) (m *meaning, err error) {
 	name, ok := asText(item.Expected)
 	if !ok {
-		return nil, fmt.Errorf("the intent must be a name, but is %s", slot.Show(item.Expected))
+		return nil, fmt.Errorf("the intent must be a name, but is %s", record.Shown(item.Expected))
 	}
 	m = new(meaning)
 	if m.given, err = record.Slots(extra(item, extraAnnotation)); err != nil {

@@ -125,8 +125,8 @@ func TestFaultsOfOneAnswer(t *testing.T) {
 		`"label":"a"`:                                     "neither output nor error",
 		`"output":"a","scores":[0.1,0.9]`:                 "a number for each label",
 		`"output":"a","scores":{"a":"high"}`:              "a number for each label",
-		`"entities":{}`:                                   "must be a list",
-		`"entities":[{"label":"E","start":"0","end":1}]`:  "whole numbers",
+		`"entities":{}`:                                   "not a list",
+		`"entities":[{"label":"E","start":0.5,"end":1}]`:  "whole numbers",
 		`"entities":[{"label":"E","start":0,"end":1000}]`: "code points",
 	} {
 		modeltest.Says(t, modeltest.Broken(t, model, `print {"id":ID,`+fields+`}`), says)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/jostle/jostle/rules/align"
 )
 
 const (
@@ -54,23 +56,12 @@ func Hint(name string, valid []string) string {
 	return "; choose from " + strings.Join(valid, ", ")
 }
 
-// typos is the edit distance with a swap of neighbours counted as one edit.
+// typos is the edit distance, with one swap of neighbours counted as one edit.
 func typos(a, b []rune) int {
-	before, last, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range last {
-		last[j] = j
+	least := align.Distance(string(a), string(b))
+	for i := 1; i < len(a); i++ {
+		swapped := slices.Concat(a[:i-1], []rune{a[i], a[i-1]}, a[i+1:])
+		least = min(least, 1+align.Distance(string(swapped), string(b)))
 	}
-	for i := 1; i <= len(a); i++ {
-		row[0] = i
-		for j := 1; j <= len(b); j++ {
-			row[j] = min(last[j]+1, row[j-1]+1, last[j-1]+1)
-			if a[i-1] == b[j-1] {
-				row[j] = last[j-1]
-			} else if i > 1 && j > 1 && slices.Equal(a[i-2:i], []rune{b[j-1], b[j-2]}) {
-				row[j] = min(row[j], before[j-2]+1)
-			}
-		}
-		before, last, row = last, row, before
-	}
-	return last[len(b)]
+	return least
 }

@@ -109,11 +109,8 @@ func maskMembers(v any, mask func(string) string) any {
 }
 
 func shorten(text string) string {
-	count := 0
-	for at := range text {
-		if count++; count > shownLength {
-			return text[:at] + "…"
-		}
+	if start := fmt.Sprintf("%.*s", shownLength, text); len(start) < len(text) {
+		return start + "…"
 	}
 	return text
 }

@@ -117,7 +117,7 @@ func (r *reading) group(source any) []Slot {
 			}
 		}
 	default:
-		r.fail(`%s is not a set of slots; write an object, as in {"SIZE": "large"}`, Show(source))
+		r.fail(`%s is not a set of slots; write an object, as in {"SIZE": "large"}`, record.Shown(source))
 	}
 	return slots
 }
@@ -296,7 +296,7 @@ func (r *reading) value(source any) *value {
 	case float64:
 		v.raw, v.isNumber = strconv.FormatFloat(source, 'f', -1, 64), true
 	default:
-		r.fail("%s stands where a text or a number belongs", Show(source))
+		r.fail("%s stands where a text or a number belongs", record.Shown(source))
 	}
 	text, err := r.Rules.Text(v.raw)
 	v.key, r.err = text.Key, cmp.Or(r.err, err)

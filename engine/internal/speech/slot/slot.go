@@ -3,8 +3,6 @@
 package slot
 
 import (
-	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -76,16 +74,4 @@ func (s *Slot) String() string {
 		return parts[0] + " (" + strings.Join(parts[1:], ", ") + ")"
 	}
 	return strings.Join(parts, "")
-}
-
-// Show writes a value as JSON, short enough for a message.
-func Show(v any) string {
-	text, err := json.Marshal(v)
-	if err != nil {
-		return fmt.Sprintf("a %T", v)
-	}
-	if runes := []rune(string(text)); len(runes) > 80 {
-		return string(runes[:80]) + "…"
-	}
-	return string(text)
 }

@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -112,39 +112,7 @@ func readEntities(value any, text string) ([]sdk.Entity, error) {
 	if value == nil {
 		return nil, nil
 	}
-	list, ok := value.([]any)
-	if !ok {
-		return nil, fmt.Errorf("entities must be a list, but is %s", Show(value))
-	}
-	entities := make([]sdk.Entity, len(list))
-	if len(list) == 0 {
-		return entities, nil
-	}
-	offsets := byteOffsets(text)
-	for i, item := range list {
-		object, _ := item.(map[string]any)
-		label, named := first(object, "label", "entity_group", "entity").(string)
-		start, hasStart := whole(object["start"])
-		end, hasEnd := whole(object["end"])
-		if !named || !hasStart || !hasEnd {
-			return nil, fmt.Errorf("an entity must have a label and whole numbers start and end, but one is %s", Show(item))
-		}
-		if start < 0 || end <= start || end >= len(offsets) {
-			return nil, fmt.Errorf("the entity %s is no span of the input's %d code points (offsets count code points, not bytes, and end is past the last one)",
-				Show(item), len(offsets)-1)
-		}
-		entities[i] = sdk.Entity{Label: label, Start: offsets[start], End: offsets[end]}
-	}
-	return entities, nil
-}
-
-// byteOffsets has the offset of each code point, and of the end.
-func byteOffsets(text string) []int {
-	offsets := make([]int, 0, len(text)+1)
-	for offset := range text {
-		offsets = append(offsets, offset)
-	}
-	return append(offsets, len(text))
+	return record.Entities(value, text)
 }
 
 func first(object map[string]any, keys ...string) any {
@@ -154,14 +122,6 @@ func first(object map[string]any, keys ...string) any {
 		}
 	}
 	return nil
-}
-
-func whole(value any) (int, bool) {
-	n, ok := value.(float64)
-	if !ok || n != math.Trunc(n) || math.Abs(n) > math.MaxInt32 {
-		return 0, false
-	}
-	return int(n), true
 }
 
 // Show writes a value as JSON, short enough for a message.

@@ -3,7 +3,6 @@
 package show
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/jostle/jostle/rules/record"
 )
 
 // MaxName and MaxMessage are the characters shown of a name or label, and of a message.
@@ -80,16 +81,10 @@ func head(text string, limit int) string {
 
 // Value writes an input or an output: text as it is, anything else as JSON.
 func Value(value any) string {
-	if text, ok := value.(string); ok {
-		return text
+	if value == nil {
+		return "null"
 	}
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	if encoder.Encode(value) != nil {
-		return fmt.Sprint(value)
-	}
-	return strings.TrimSuffix(b.String(), "\n")
+	return record.Written(value)
 }
 
 // Count writes a whole number with thousands separators.
