@@ -127,7 +127,7 @@ func TestFaultsOfOneAnswer(t *testing.T) {
 		`"output":"a","scores":{"a":"high"}`:              "a number for each label",
 		`"entities":{}`:                                   "not a list",
 		`"entities":[{"label":"E","start":0.5,"end":1}]`:  "whole numbers",
-		`"entities":[{"label":"E","start":0,"end":1000}]`: "code points",
+		`"entities":[{"label":"E","start":0,"end":1000}]`: "count characters",
 	} {
 		modeltest.Says(t, modeltest.Broken(t, model, `print {"id":ID,`+fields+`}`), says)
 	}
