@@ -16,7 +16,7 @@ tasks:
 
   test:race:
     desc: Run the concurrent packages under the race detector
-    cmd: CGO_ENABLED=1 go test -race ./engine ./engine/internal/predict ./rules
+    cmd: CGO_ENABLED=1 go test -race ./engine ./engine/internal/pool ./engine/internal/pipeline ./engine/internal/predict ./rules
 
   test:integration:
     desc: Run the tests that need the tools of .ci/install and the public data

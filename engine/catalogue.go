@@ -3,9 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"io"
-	"os"
 	"slices"
 
 	"github.com/jostle/jostle/engine/internal/hosted"
@@ -101,14 +98,5 @@ func loadCatalogue(ctx context.Context, document *suite.Document, options Option
 }
 
 func readNamedFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, maxNamedFileBytes+1))
-	if len(content) > maxNamedFileBytes {
-		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxNamedFileBytes>>20)
-	}
-	return content, err
+	return suite.ReadFile(path, maxNamedFileBytes, "check that the suite names the right file")
 }

@@ -77,7 +77,7 @@ func read(name string, src []byte) (root *tree.Node, err error) {
 	case !isYAML(name) && !isObject && !isList && (!looksYAML || strings.EqualFold(filepath.Ext(name), ".toml")):
 		return nil, nil
 	case len(src) > maxBytes:
-		return nil, tooLarge(name)
+		return nil, fmt.Errorf("%s is larger than %d MiB, which is too large for a suite; check that it is not the data", name, maxBytes>>20)
 	case !utf8.Valid(src):
 		err = &tree.Error{Line: source.InvalidLine(src), Message: "this is not UTF-8; save the file in that encoding"}
 	case isYAML(name) || !isObject && !isList:
@@ -105,10 +105,6 @@ func firstContent(src []byte) []byte {
 			return src
 		}
 	}
-}
-
-func tooLarge(name string) error {
-	return fmt.Errorf("%s is larger than %d MiB, which is too large for a suite; check that it is not the data", name, maxBytes>>20)
 }
 
 func mistakes(file string, found ...tree.Error) error {

@@ -4,7 +4,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -16,6 +15,7 @@ import (
 	"github.com/jostle/jostle/rules/importer/internal/recheck"
 	"github.com/jostle/jostle/rules/internal/near"
 	"github.com/jostle/jostle/rules/internal/source"
+	"github.com/jostle/jostle/rules/suite"
 )
 
 //go:embed templates/*.toml
@@ -82,7 +82,7 @@ func findTemplate(name string) (file string, src []byte, err error) {
 	inProject := filepath.Join(recheck.Folder, name)
 	for _, file := range []string{name, inProject, inProject + ".yaml", inProject + ".yml", inProject + ".toml"} {
 		if info, err := os.Stat(file); err == nil && !info.IsDir() || errors.Is(err, fs.ErrPermission) {
-			src, err := readFile(file)
+			src, err := suite.ReadFile(file, maxBytes, "check that it is not the data")
 			return file, src, err
 		}
 	}
@@ -90,17 +90,4 @@ func findTemplate(name string) (file string, src []byte, err error) {
 		return name + ".toml", src, nil
 	}
 	return "", nil, fmt.Errorf("%w: %q is not a file, nor in %s, nor bundled%s", ErrNoTemplate, name, recheck.Folder, near.Hint(name, Templates()))
-}
-
-func readFile(name string) ([]byte, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	src, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
-	if len(src) > maxBytes {
-		return nil, tooLarge(name)
-	}
-	return src, err
 }

@@ -111,14 +111,12 @@ func readEntity(element any) (name string, start, end float64, ok bool) {
 	return name, start, end, okStart && okEnd && name != "" && start == math.Trunc(start) && end == math.Trunc(end)
 }
 
-// readTags reads BIO, IO, BIOES and BILOU tags as seqeval does by default: an entity may open with I-.
 func readTags(tags []any, text string) ([]sdk.Entity, error) {
 	words := strings.Fields(text)
 	if len(words) != len(tags) {
 		return nil, fmt.Errorf("there are %d tags for %d words; give one tag for each word, or entities with label, start and end", len(tags), len(words))
 	}
-	var entities []sdk.Entity
-	end, open := 0, false
+	tagged, end := make([]sdk.Entity, len(words)), 0
 	for i, word := range words {
 		start := end + strings.Index(text[end:], word)
 		end = start + len(word)
@@ -126,22 +124,9 @@ func readTags(tags []any, text string) ([]sdk.Entity, error) {
 		if _, numbered := Number(tag); numbered || tag == "" {
 			return nil, fmt.Errorf("the tag %s does not name a type; write tags such as O, B-PER and I-PER", Shown(tags[i]))
 		}
-		if tag == "O" {
-			open = false
-			continue
-		}
-		position := byte('I')
-		if len(tag) > 2 && tag[1] == '-' && strings.Contains("BIESLU", tag[:1]) {
-			position, tag = tag[0], tag[2:]
-		}
-		if last := len(entities) - 1; open && entities[last].Label == tag && strings.IndexByte("IEL", position) >= 0 {
-			entities[last].End = end
-		} else {
-			entities = append(entities, sdk.Entity{Label: tag, Start: start, End: end})
-		}
-		open = position == 'B' || position == 'I'
+		tagged[i] = sdk.Entity{Label: tag, Start: start, End: end}
 	}
-	return entities, nil
+	return JoinTags(tagged), nil
 }
 
 // tidyEntities sorts entities in place, and drops repeats and the spaces at their ends, which some

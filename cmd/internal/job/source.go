@@ -3,7 +3,6 @@ package job
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -27,7 +26,7 @@ func ReadSource(path string) (Source, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, DefaultSuite)
 	}
-	text, err := readSuiteFile(path)
+	text, err := suite.ReadFile(path, maxSuiteFileBytes, "data goes after the suite: jostle run SUITE DATA")
 	if errors.Is(err, fs.ErrNotExist) {
 		return templateSource(path)
 	}
@@ -50,19 +49,6 @@ func templateSource(name string) (Source, error) {
 		return Source{}, fmt.Errorf("there is no suite at %s; did you mean the model template %s?", name, nearest)
 	}
 	return Source{}, fmt.Errorf("there is no suite at %s; name one, or write a first one with `jostle init`", name)
-}
-
-func readSuiteFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxSuiteFileBytes+1))
-	if len(text) > maxSuiteFileBytes {
-		return nil, fmt.Errorf("%s is too large to be a suite; data goes after the suite: jostle run SUITE DATA", path)
-	}
-	return text, err
 }
 
 func useModel(document *suite.Document, template string) error {

@@ -3,7 +3,6 @@ package speech
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/internal/wav"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/suite"
 )
 
 // What a test set keeps beside its truth file.
@@ -32,12 +32,7 @@ func readMap(config task.Config) (adjudicate.Map, error) {
 			config.Log("applying the adjudication map " + path)
 		}
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("the adjudication map cannot be read: %w; correct data.adjmap", err)
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, adjudicate.MaxMapBytes+1))
+	content, err := suite.ReadFile(path, adjudicate.MaxMapBytes, "no map is that large")
 	if err != nil {
 		return nil, fmt.Errorf("the adjudication map cannot be read: %w; correct data.adjmap", err)
 	}

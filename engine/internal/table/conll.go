@@ -5,6 +5,9 @@ import (
 	"io"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/jostle/jostle/rules/record"
+	"github.com/jostle/jostle/sdk"
 )
 
 const documentStart = "-DOCSTART-"
@@ -51,29 +54,18 @@ func isGap(c byte) bool { return c == ' ' || c == '\t' }
 
 // isTag refuses what shows that the last column is something else, such as a label or CoNLL-U's last field.
 func isTag(tag string) bool {
-	if prefix, _ := splitTag(tag); prefix != 0 {
+	if prefix, _ := record.SplitTag(tag); prefix != 0 {
 		return true
 	}
 	number := looksNumeric(tag)
 	return !number && tag != "_" && tag != "B" && tag != "I" && tag != "o" && !strings.HasSuffix(tag, "-")
 }
 
-// splitTag reads the tags of the BIO, IO, BIOES and BILOU schemes. A bare label counts as IO.
-func splitTag(tag string) (prefix byte, label string) {
-	switch {
-	case tag == "O":
-		return 'O', ""
-	case len(tag) > 2 && (tag[1] == '-' || tag[1] == '_') && strings.IndexByte("BIESLU", tag[0]) >= 0:
-		return tag[0], tag[2:]
-	}
-	return 0, tag
-}
-
 // isAside reports whether a line stands between sentences. "# O" is a token, and "# id = 1" a comment.
 func isAside(line string) bool {
 	if strings.HasPrefix(line, "# ") {
 		t, _ := parseToken(line)
-		prefix, _ := splitTag(t.tag)
+		prefix, _ := record.SplitTag(t.tag)
 		return prefix == 0
 	}
 	return isBlank(line) || strings.HasPrefix(line, documentStart)
@@ -86,7 +78,7 @@ func looksLikeCoNLL(text string, ends lineEnds) bool {
 			continue
 		}
 		t, ok := parseToken(line)
-		if prefix, _ := splitTag(t.tag); ok && prefix != 0 && !strings.Contains(t.word, " ") && len(strings.Fields(t.gap)) <= 8 {
+		if prefix, _ := record.SplitTag(t.tag); ok && prefix != 0 && !strings.Contains(t.word, " ") && len(strings.Fields(t.gap)) <= 8 {
 			tagged++
 		} else if other++; tagged == 0 {
 			return false
@@ -131,8 +123,7 @@ func (c *conll) cut(wait bool) (rawRow, error) {
 func (c *conll) parse(r *rawRow) ([]any, error) {
 	var text strings.Builder
 	text.Grow(len(r.text))
-	entities := []any{}
-	var open map[string]any
+	words := make([]sdk.Entity, 0, usualTokens)
 	position, line := 0, r.line
 	for row := range c.ends.lines(r.text) {
 		t, ok := parseToken(row)
@@ -149,18 +140,11 @@ func (c *conll) parse(r *rawRow) ([]any, error) {
 		text.WriteString(t.word)
 		start := position
 		position += utf8.RuneCountInString(t.word)
-		prefix, label := splitTag(t.tag)
-		if prefix == 'O' {
-			open = nil
-			continue
-		}
-		if open == nil || open["label"] != label || prefix == 'B' || prefix == 'S' || prefix == 'U' {
-			open = map[string]any{"label": label, "start": float64(start)}
-			entities = append(entities, open)
-		}
-		if open["end"] = float64(position); prefix != 'B' && prefix != 'I' && prefix != 0 {
-			open = nil
-		}
+		words = append(words, sdk.Entity{Label: t.tag, Start: start, End: position})
+	}
+	entities := []any{}
+	for _, entity := range record.JoinTags(words) {
+		entities = append(entities, map[string]any{"label": entity.Label, "start": float64(entity.Start), "end": float64(entity.End)})
 	}
 	return []any{text.String(), entities}, nil
 }

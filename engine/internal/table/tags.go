@@ -25,7 +25,7 @@ func schemeOf(tags []string) scheme {
 	var opens byte
 	all, dash := make([]byte, 0, usualTokens), "-"
 	for _, tag := range tags {
-		if prefix, _ := splitTag(tag); prefix != 'O' {
+		if prefix, _ := record.SplitTag(tag); prefix != 'O' {
 			if all = append(all, prefix); len(all) == 1 && prefix != 0 {
 				opens, dash = prefix, tag[1:2]
 			}

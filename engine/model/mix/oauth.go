@@ -8,13 +8,13 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/jostle/jostle/engine/model/internal/reply"
 	"github.com/jostle/jostle/engine/model/internal/setting"
+	"github.com/jostle/jostle/plugins/remote"
 	"github.com/jostle/jostle/sdk"
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
@@ -89,8 +89,7 @@ func (t *tokens) explain(err error) error {
 	}
 	code := refusal.Response.StatusCode
 	if code == http.StatusTooManyRequests || code >= http.StatusInternalServerError {
-		seconds, _ := strconv.ParseInt(refusal.Response.Header.Get("Retry-After"), 10, 32)
-		return &sdk.Failure{Kind: sdk.Transient, After: time.Duration(seconds) * time.Second, Err: fmt.Errorf("no token from oauth_url: HTTP %d", code)}
+		return remote.Failure(code, refusal.Response.Header.Get, false, fmt.Sprintf("no token from oauth_url: HTTP %d", code), "", "Check oauth_url")
 	}
 	return failure(sdk.Misconfigured, "no token from oauth_url: HTTP %d %s; check the client id, the secret and that the client has the scopes %q",
 		code, t.quote(refusal.ErrorCode, ""), strings.Join(t.config.Scopes, " "))
