@@ -86,7 +86,7 @@ func scoresOf(v any) map[string]float64 {
 	return scores
 }
 
-// SideOf returns what expressions see of an item.
-func SideOf(item *record.Item) Side {
-	return Side{Inputs: item.Inputs, Answer: &item.Answer, Score: item.Score, Transcript: item.Transcript, Intent: item.Intent}
+// Set makes the side what expressions see of an item.
+func (s *Side) Set(item *record.Item) {
+	s.Inputs, s.Answer, s.Score, s.Transcript, s.Intent = item.Inputs, &item.Answer, item.Score, item.Transcript, item.Intent
 }

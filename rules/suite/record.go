@@ -64,7 +64,8 @@ func (s *Suite) CaseOf(row map[string]any) *Case {
 	if s.Live() || !l.answered {
 		s.takeVariables(source, item)
 	}
-	c.Side, c.Expected, c.Row = SideOf(item), item.Expected, item.Row
+	c.Set(item)
+	c.Expected, c.Row = item.Expected, item.Row
 	return c
 }
 

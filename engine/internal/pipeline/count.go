@@ -47,7 +47,7 @@ func (c *counter) startRow(r *row) {
 }
 
 // addTest counts a test's cases of that row.
-func (c *counter) addTest(ctx context.Context, r *row, t *test, p pick) (counts tally.Counts) {
+func (c *counter) addTest(ctx context.Context, r *row, t *test, p *pick) (counts tally.Counts) {
 	totals := c.totals.Tests[t.index]
 	if p.passedOver {
 		if p.where.Verdict == suite.Pass {
@@ -57,7 +57,7 @@ func (c *counter) addTest(ctx context.Context, r *row, t *test, p pick) (counts 
 		if r.item.Broke() {
 			o.finding = c.evaluator.find(ctx, t, &r.item)
 		}
-		c.count(&counts, o)
+		c.count(&counts, &o)
 		totals.AddRow(counts)
 		return counts
 	}
@@ -84,7 +84,7 @@ func (c *counter) addTest(ctx context.Context, r *row, t *test, p pick) (counts 
 		}
 		switch err := c.addNumbers(ctx, t, o.item); {
 		case err != nil:
-			o.finding = finding{verdict: report.Error, err: err}
+			o.finding = finding{verdict: report.Error, cause: err}
 		case tried == nil:
 			o.finding = c.evaluator.find(ctx, t, o.item)
 		case tried.unchanged():
@@ -93,7 +93,7 @@ func (c *counter) addTest(ctx context.Context, r *row, t *test, p pick) (counts 
 		case tried.repeatsAnother():
 			continue
 		}
-		c.count(&counts, o)
+		c.count(&counts, &o)
 	}
 	for _, group := range groups {
 		group.AddRow(counts)
@@ -114,7 +114,7 @@ func (c *counter) addNumbers(ctx context.Context, t *test, item *task.Item) erro
 	return nil
 }
 
-func (c *counter) count(counts *tally.Counts, o outcome) {
+func (c *counter) count(counts *tally.Counts, o *outcome) {
 	switch o.verdict {
 	case report.Pass:
 		counts.Passed++
@@ -126,7 +126,7 @@ func (c *counter) count(counts *tally.Counts, o outcome) {
 	default:
 		counts.Errors++
 	}
-	c.outcomes = append(c.outcomes, o)
+	c.outcomes = append(c.outcomes, *o)
 }
 
 // addCause counts the words that a variant changed, unless one may be part of what is masked.

@@ -7,6 +7,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/rules/record"
+	"github.com/jostle/jostle/rules/suite"
 )
 
 // describe builds a case, masked. No text of a row leaves a worker in any other way.
@@ -42,14 +43,15 @@ func describe(ctx context.Context, e *evaluator, r *row, o *outcome, redact bool
 }
 
 func explain(ctx context.Context, e *evaluator, o *outcome, c *report.Case) {
-	switch {
-	case o.verdict == report.Pass:
-	case o.err != nil:
-		c.Message = o.err.Error()
-	case o.rule == nil:
-		c.Message = e.plan.Scorer.Explain(o.item)
-	default:
-		why := e.rules.Explain(ctx, o.test.Test, e.see(o.item), *o.rule)
+	switch cause := o.cause.(type) {
+	case error:
+		c.Message = cause.Error()
+	case nil:
+		if o.verdict != report.Pass {
+			c.Message = e.plan.Scorer.Explain(o.item)
+		}
+	case *suite.Finding:
+		why := e.rules.Explain(ctx, o.test.Test, e.see(o.item), *cause)
 		if c.Message = why.Message; !why.HasSpan {
 			return
 		}
@@ -71,11 +73,11 @@ func score(item *task.Item) *float64 {
 // redactedMessage keeps a rule's own words, which quote no text where its test redacts. Any other
 // message may quote the row.
 func redactedMessage(ctx context.Context, e *evaluator, o *outcome) string {
-	switch {
+	switch rule, _ := o.cause.(*suite.Finding); {
 	case o.verdict == report.Pass:
 		return ""
-	case o.rule != nil && o.test.Redact:
-		return e.rules.Explain(ctx, o.test.Test, e.see(o.item), *o.rule).Message
+	case rule != nil && o.test.Redact:
+		return e.rules.Explain(ctx, o.test.Test, e.see(o.item), *rule).Message
 	}
 	return "the row's text is redacted"
 }

@@ -21,9 +21,9 @@ const agreement = 0.5
 // finding is a case's verdict, with enough to word its message if it is ever shown.
 type finding struct {
 	verdict report.Verdict
-	// The message comes from the first of these that is set, and else from the scorer.
-	err  error
-	rule *suite.Finding
+	// cause is an error, a *suite.Finding, or nil where the scorer has the message. As one field, it
+	// lets a finding stay in registers.
+	cause any
 }
 
 func ofRule(f suite.Finding) finding {
@@ -31,9 +31,9 @@ func ofRule(f suite.Finding) finding {
 	case suite.Pass:
 		return finding{verdict: report.Pass}
 	case suite.Fail:
-		return finding{verdict: report.Fail, rule: new(f)}
+		return finding{verdict: report.Fail, cause: new(f)}
 	}
-	return finding{verdict: report.Error, rule: new(f)}
+	return finding{verdict: report.Error, cause: new(f)}
 }
 
 // trial is a variant of a row under a test, or a repeat of the row, with its answer and finding.
@@ -120,9 +120,10 @@ func (e *evaluator) answer(ctx context.Context, items []*task.Item, ask asking) 
 
 // see returns an item as expressions see it, until the next call.
 func (e *evaluator) see(item *task.Item) *suite.Case {
-	e.seen = suite.Case{Side: suite.SideOf(&item.Item), Expected: item.Expected, Row: item.Row}
+	e.seen.Set(&item.Item)
+	e.seen.Expected, e.seen.Row, e.seen.Original = item.Expected, item.Row, nil
 	if item.Original != nil {
-		e.seenOriginal = suite.SideOf(&item.Original.Item)
+		e.seenOriginal.Set(&item.Original.Item)
 		e.seen.Original = &e.seenOriginal
 	}
 	return &e.seen
@@ -132,13 +133,13 @@ func (e *evaluator) see(item *task.Item) *suite.Case {
 func (e *evaluator) find(ctx context.Context, t *test, item *task.Item) finding {
 	switch {
 	case item.Broke():
-		return finding{verdict: report.Error, err: item.Answer.Err}
+		return finding{verdict: report.Error, cause: item.Answer.Err}
 	case t.Asserts():
 		return ofRule(e.rules.Assert(ctx, t.Test, e.see(item)))
 	case t.onlyCounts:
 		return finding{verdict: report.Pass}
 	case item.Answer.Err != nil:
-		return finding{verdict: report.Fail, err: item.Answer.Err}
+		return finding{verdict: report.Fail, cause: item.Answer.Err}
 	case e.plan.Spec.FreeText && e.plan.Suite.Judge != nil:
 		return e.findByJudge(ctx, item)
 	}
@@ -163,7 +164,7 @@ func (e *evaluator) findByJudge(ctx context.Context, item *task.Item) finding {
 		reference, what, several = item.Original.Answer.Output, "the original's answer", false
 	}
 	if reference == nil || item.Answer.Output == nil {
-		return finding{verdict: report.Fail, err: fmt.Errorf("the output or %s is null", what)}
+		return finding{verdict: report.Fail, cause: fmt.Errorf("the output or %s is null", what)}
 	}
 	output := record.Written(item.Answer.Output)
 	if strings.TrimSpace(output) == strings.TrimSpace(record.Written(reference)) {
@@ -175,9 +176,9 @@ func (e *evaluator) findByJudge(ctx context.Context, item *task.Item) finding {
 	score, err := predict.Judge(ctx, predict.SameAs(reference, several), output)
 	switch {
 	case err != nil:
-		return finding{verdict: report.Error, err: err}
+		return finding{verdict: report.Error, cause: err}
 	case score < agreement:
-		return finding{verdict: report.Fail, err: fmt.Errorf("the judge scores the agreement with %s %g, under %g", what, score, agreement)}
+		return finding{verdict: report.Fail, cause: fmt.Errorf("the judge scores the agreement with %s %g, under %g", what, score, agreement)}
 	}
 	return finding{verdict: report.Pass}
 }

@@ -18,6 +18,9 @@ type pick struct {
 	trials     []trial
 }
 
+// asItStands is the pick of every row by a test with neither where nor variants.
+var asItStands pick
+
 // varier picks the rows of a job for each test and makes their trials, in memory that it uses again.
 type varier struct {
 	evaluator *evaluator
@@ -48,11 +51,11 @@ func (v *varier) vary(ctx context.Context, rows []row, tests []*test) []*trial {
 	return v.all
 }
 
-func (v *varier) pickOf(t *test, row int) pick {
+func (v *varier) pickOf(t *test, row int) *pick {
 	if picks := v.picks[t.index]; picks != nil {
-		return picks[row]
+		return &picks[row]
 	}
-	return pick{}
+	return &asItStands
 }
 
 func (v *varier) pickRows(ctx context.Context, rows []row, t *test) {

@@ -127,8 +127,8 @@ func (w *worker) show(ctx context.Context, j *job, index int) {
 		w.showCase(ctx, j, r, &outcomes[i], hidden || outcomes[i].test.Redact)
 	}
 	if w.plan.Spec.KeepsRows && w.plan.records {
-		asItStands := &test{Test: &suite.Test{}, onlyCounts: !w.plan.Scoring.HasExpected}
-		o := outcome{finding: w.evaluator.find(ctx, asItStands, &r.item), test: asItStands, item: &r.item}
+		plain := &test{Test: &suite.Test{}, onlyCounts: !w.plan.Scoring.HasExpected}
+		o := outcome{finding: w.evaluator.find(ctx, plain, &r.item), test: plain, item: &r.item}
 		hidden = hidden || slices.ContainsFunc(j.tests, func(t *test) bool { return t.Redact && !w.varier.pickOf(t, index).passedOver })
 		j.shown.rows = append(j.shown.rows, describe(ctx, w.evaluator, r, &o, hidden))
 	}

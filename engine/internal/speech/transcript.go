@@ -17,8 +17,11 @@ var desks = sync.Pool{New: func() any { return new(desk) }}
 
 func appendWords(words []string, text string) []string {
 	for text != "" {
-		word, rest, _ := strings.Cut(text, " ")
-		words, text = append(words, word), rest
+		end := strings.IndexByte(text, ' ')
+		if end < 0 {
+			return append(words, text)
+		}
+		words, text = append(words, text[:end]), text[end+1:]
 	}
 	return words
 }
