@@ -74,6 +74,7 @@ func dataKeys() []key {
 		{name: "templates", shape: textsOrTables, doc: "Texts, or tables of columns, whose {names} are filled from words to make rows."},
 		{name: "words", shape: table, open: true, doc: "A list of words for each {name} in the templates, or of tables for {name.key}."},
 		{name: "audio_dir", shape: text, doc: "The folder of the recordings."},
+		{name: "sample_rate", shape: whole, least: 1000, most: 768_000, doc: "The samples a second of recordings that are headerless PCM."},
 		{name: "adjmap", shape: text, doc: "A file of word equivalences for scoring transcripts."},
 		{name: "normalize", shape: texts, doc: "The steps that tidy transcripts before they are compared."},
 		{name: "case_sensitive", shape: boolean, doc: "Whether case counts when transcripts are compared."},
@@ -156,6 +157,7 @@ func testKeys() []key {
 		{name: "assert", shape: condition, doc: "An expression that each case must make true."},
 		{name: "compare", shape: text, doc: "An expression for the part that must agree."},
 		{name: "message", shape: text, doc: "What a failed case says."},
+		{name: "action", shape: text, choices: []string{"block", "mask", "log"}, doc: "What a violation does in production. Default block, or log for a warning."},
 		{name: "by", shape: texts, doc: "Columns to break the results down by."},
 		{name: "examples", shape: table, keys: exampleKeys(), doc: "Outputs, or whole records, that test the rule itself."},
 	}, defaultKeys()...)
