@@ -108,8 +108,8 @@ func newReport(p *pipeline.Pipeline, notes []string, options Options) (*report.R
 	s, tests := p.Plan.Suite, slices.Clone(p.Plan.Tests)
 	r := &report.Report{
 		Version: report.Version, Suite: s.Name, Task: s.Task, Seed: s.Seed,
-		Data:     report.Data{Files: s.Data.Paths, Inputs: slices.Clone(p.Plan.Layout.Inputs)},
-		AllCases: options.AllCases, DryRun: options.DryRun, Warnings: slices.Concat(s.Warnings, notes),
+		Data:     report.Data{Files: s.Data.Paths, Inputs: slices.Clone(p.Plan.Layout.Inputs), Assumed: p.Plan.Assumed},
+		AllCases: options.AllCases, DryRun: options.DryRun, Warnings: slices.Concat(s.Warnings, p.Plan.Warnings, notes),
 	}
 	r.Model, r.Judge = p.Models.Report()
 	if options.Shard.Count > 0 {

@@ -55,6 +55,16 @@ type Data struct {
 	Inputs []string `json:"inputs,omitempty"`
 	// Fingerprint is equal for runs on the same inputs and expected values in the same order.
 	Fingerprint string `json:"fingerprint"`
+	// Assumed lists what the suite did not say and jostle chose.
+	Assumed []Assumption `json:"assumed,omitempty"`
+}
+
+// Assumption is a choice made in reading the data.
+type Assumption struct {
+	// Role is what was chosen, such as input, output, expected or encoding.
+	Role string `json:"role"`
+	// Value is the name of the column or the encoding.
+	Value string `json:"value"`
 }
 
 // Model says which model was asked, and how often.
@@ -105,11 +115,20 @@ type Test struct {
 	StoppedAt int     `json:"stopped_at,omitempty"`
 	Causes    []Cause `json:"causes,omitempty"`
 	// CausesFrom, if set, is the size of the sample of cases that Causes were counted on.
-	CausesFrom int     `json:"causes_from,omitempty"`
-	Slices     []Slice `json:"slices,omitempty"`
-	Shrunk     *Shrunk `json:"shrunk,omitempty"`
+	CausesFrom int      `json:"causes_from,omitempty"`
+	Slices     []Slice  `json:"slices,omitempty"`
+	Shrunk     *Shrunk  `json:"shrunk,omitempty"`
+	Overlap    *Overlap `json:"overlap,omitempty"`
 	// Samples are the first few failed or broken cases.
 	Samples []Case `json:"samples,omitempty"`
+}
+
+// Overlap sums up the cases that passed only because two texts share enough words, which a judge would have read.
+type Overlap struct {
+	Cases int `json:"cases"`
+	// LeastAlike is the one with the lowest Likeness, which is from 0 to 1.
+	LeastAlike *Case   `json:"least_alike,omitempty"`
+	Likeness   float64 `json:"likeness"`
 }
 
 // Sweep places a test on a curve.

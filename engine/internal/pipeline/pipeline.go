@@ -78,6 +78,7 @@ func (p *Pipeline) open(ctx context.Context, plan *Plan) (err error) {
 	if err := plan.findColumns(ctx, p.input); err != nil {
 		return err
 	}
+	plan.inputCells = findInputCells(s.Columns, plan.Layout.Inputs)
 	if err := plan.makeScorer(p.host.Models.Log); err != nil {
 		return err
 	}

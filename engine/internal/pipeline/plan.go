@@ -28,6 +28,9 @@ type Plan struct {
 	Layout  *suite.Layout
 	Scoring task.Config
 	Scorer  task.Scorer
+	// Assumed is what was guessed about the data, and Warnings are the doubts about it.
+	Assumed  []report.Assumption
+	Warnings []string
 	// Tests has every test, and running those that are not skipped.
 	Tests   []tally.Plan
 	running []*test
@@ -40,6 +43,8 @@ type Plan struct {
 	columns   []table.Column
 	whole     int
 	forModels map[string]int
+	// inputCells are the columns of the suite that a perturbation can change.
+	inputCells []inputCell
 	// records says that there is a recorder.
 	records bool
 }
