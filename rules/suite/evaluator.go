@@ -140,7 +140,7 @@ func (e *Evaluator) compare(ctx context.Context, t *Test, c *Case) Finding {
 	}
 	other, against := *c, "the original"
 	if c.Original != nil {
-		other.Side = *c.Original
+		other.Side, other.Row = *c.Original, c.originalRow()
 	} else {
 		if c.Expected == nil {
 			return Finding{Fail, &value.Mismatch{Source: "expected"}}

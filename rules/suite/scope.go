@@ -99,7 +99,7 @@ func onCase(get func(*Case) any) expression.Variable {
 
 func (s caseScope) resolve(path []string, guarded bool) (expression.Variable, int, error) {
 	if path[0] != "original" {
-		return s.resolveOn(path, guarded, func(c *Case) *Side { return &c.Side })
+		return s.resolveOn(path, guarded, func(c *Case) *Side { return &c.Side }, func(c *Case) []any { return c.Row })
 	}
 	switch {
 	case s.where:
@@ -115,19 +115,19 @@ func (s caseScope) resolve(path []string, guarded bool) (expression.Variable, in
 			return &Side{Answer: &sdk.Answer{}}
 		}
 		return c.Original
-	})
+	}, (*Case).originalRow)
 	return v, used + 1, err
 }
 
-func (s caseScope) resolveOn(path []string, guarded bool, side func(*Case) *Side) (expression.Variable, int, error) {
+func (s caseScope) resolveOn(path []string, guarded bool, side func(*Case) *Side, row func(*Case) []any) (expression.Variable, int, error) {
 	name := path[0]
 	switch {
 	case name == "row" && len(path) == 1:
-		return s.columnVariable(record.Whole, true), 1, nil
+		return s.columnVariable(record.Whole, true, row), 1, nil
 	case name == "row":
-		return s.columnVariable(strings.Join(path[1:], "."), guarded), len(path), nil
+		return s.columnVariable(strings.Join(path[1:], "."), guarded, row), len(path), nil
 	case s.recorded(name):
-		return s.columnVariable(name, guarded), 1, nil
+		return s.columnVariable(name, guarded, row), 1, nil
 	}
 	add(&s.test.names.seen, name)
 	if s.where {
@@ -168,12 +168,19 @@ func (s caseScope) recorded(name string) bool {
 	return slices.Contains(answerNames(), name) && !slices.Contains(record.TaskNamed(s.suite.Task).Gives, name)
 }
 
-func (s caseScope) columnVariable(name string, optional bool) expression.Variable {
+func (s caseScope) columnVariable(name string, optional bool, row func(*Case) []any) expression.Variable {
 	if s.where {
 		add(&s.test.names.whereColumns, name)
 	}
 	i := s.column(s.test, name, s.at, optional)
-	return onCase(func(c *Case) any { return c.column(i) })
+	return onCase(func(c *Case) any { return value.Plain(cell(row(c), i)) })
+}
+
+func (c *Case) originalRow() []any {
+	if c.OriginalRow == nil {
+		return c.Row
+	}
+	return c.OriginalRow
 }
 
 func (c *Case) column(i int) any { return value.Plain(cell(c.Row, i)) }

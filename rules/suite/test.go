@@ -83,6 +83,8 @@ type Case struct {
 	Expected any
 	// Row starts with the values of Suite.Columns. A missing one is nil.
 	Row []any
+	// OriginalRow is Row before it was perturbed. Nil means that Row is unchanged.
+	OriginalRow []any
 
 	// doubt, if set, breaks every test: the row can be read in two ways.
 	doubt error
