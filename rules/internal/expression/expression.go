@@ -18,6 +18,7 @@ import (
 	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
 
+	"github.com/jostle/jostle/rules/internal/match"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -55,6 +56,10 @@ type Function struct {
 	Bind func(constants []any) (*Function, error)
 	// Span, if set, returns the bytes of the first argument that the function matched.
 	Span func(args []any) (span [2]int, found bool)
+	// Finder, if set, says that the function is true just where this finds a match in the first argument.
+	Finder match.Finder
+	// Items, if set, says that the function lists the texts that this finds in the first argument.
+	Items match.Finder
 	// Reason, if set, says why the function was false, or "" if it was not.
 	Reason func(args []any) string
 	// Foreign says that the function is the host's, so neither its speed nor its result is trusted.

@@ -41,6 +41,19 @@ func (b backtracker) find(text string, n int) ([][2]int, error) {
 	return spans, gaveUp(err)
 }
 
+func (b backtracker) findBetween(text string, from, before int) ([][2]int, error) {
+	var spans [][2]int
+	found, err := b.re.FindStringMatchStartingAt(text, from)
+	for ; found != nil; found, err = b.re.FindNextMatch(found) {
+		start, length := found.ByteRange()
+		if start >= before {
+			break
+		}
+		spans = append(spans, [2]int{start, start + length})
+	}
+	return spans, gaveUp(err)
+}
+
 func gaveUp(err error) error {
 	switch {
 	case err == nil:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	gosyntax "regexp/syntax"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2/syntax"
@@ -18,14 +19,24 @@ const maxLinearSize = 100_000
 type linear struct {
 	program *gosyntax.Prog
 	classes []func(rune) bool
+	// isOutline lets the program stand in for lookaround, and lookbehind is how many characters that
+	// can read before a match.
+	isOutline  bool
+	lookbehind int
 }
 
 func needsBacktracking(feature string) error {
 	return fmt.Errorf("the regex uses %s, which needs backtracking; built for WebAssembly, jostle has only linear-time regexes", feature)
 }
 
-func newLinear(root *syntax.RegexNode) (matcher, error) {
-	l := &linear{}
+func newLinear(root *syntax.RegexNode) (*linear, error) { return new(linear).build(root) }
+
+// newOutline returns a program that matches wherever the regex does, and reads at least as far.
+func newOutline(root *syntax.RegexNode) (*linear, error) {
+	return (&linear{isOutline: true}).build(root)
+}
+
+func (l *linear) build(root *syntax.RegexNode) (*linear, error) {
 	re, size, err := l.convert(root)
 	if err != nil {
 		return nil, err
@@ -84,6 +95,9 @@ func (l *linear) convert(node *syntax.RegexNode) (re *gosyntax.Regexp, size floa
 	case syntax.NtLoop, syntax.NtLazyloop:
 		return repeat(node, re, size, node.T == syntax.NtLazyloop)
 	case syntax.NtPosLook, syntax.NtNegLook:
+		if l.isOutline {
+			return l.outlineLookaround(node, re, size)
+		}
 		err = needsBacktracking("lookaround")
 	case syntax.NtRef, syntax.NtBackRefCond:
 		err = needsBacktracking("a backreference")
@@ -102,17 +116,48 @@ func (l *linear) convert(node *syntax.RegexNode) (re *gosyntax.Regexp, size floa
 	return re, size, err
 }
 
+// outlineLookaround takes a lookaround to hold. Beside that, a thread that never matches reads a lookahead.
+func (l *linear) outlineLookaround(node *syntax.RegexNode, inner *gosyntax.Regexp, size float64) (*gosyntax.Regexp, float64, error) {
+	empty := &gosyntax.Regexp{Op: gosyntax.OpEmptyMatch}
+	if node.Options&syntax.RightToLeft != 0 {
+		if !isBounded(node.Children[0]) {
+			return nil, 0, errors.New("the lookbehind has no bound")
+		}
+		l.lookbehind += int(min(size, maxLinearSize))
+		return empty, size, nil
+	}
+	l.classes = append(l.classes, func(rune) bool { return false })
+	inner.Sub = append(inner.Sub, &gosyntax.Regexp{Op: gosyntax.OpLiteral, Rune: []rune{rune(len(l.classes) - 1)}})
+	return &gosyntax.Regexp{Op: gosyntax.OpAlternate, Sub: []*gosyntax.Regexp{empty, inner}}, size, nil
+}
+
+// isBounded reports whether a node has neither an endless repeat nor a lookaround.
+func isBounded(node *syntax.RegexNode) bool {
+	if node.N == math.MaxInt32 || node.T == syntax.NtPosLook || node.T == syntax.NtNegLook {
+		return false
+	}
+	return !slices.ContainsFunc(node.Children, func(child *syntax.RegexNode) bool { return !isBounded(child) })
+}
+
 func (l *linear) match(text string) (bool, error) {
 	_, found := l.newSearch(text).from(0)
 	return found, nil
 }
 
 func (l *linear) find(text string, n int) ([][2]int, error) {
+	return l.findAll(text, 0, len(text)+1, n), nil
+}
+
+func (l *linear) findBetween(text string, from, before int) ([][2]int, error) {
+	return l.findAll(text, from, before, -1), nil
+}
+
+func (l *linear) findAll(text string, from, before, n int) [][2]int {
 	var spans [][2]int
 	s, lastEnd := l.newSearch(text), -1
-	for at := 0; at <= len(text) && len(spans) != n; {
+	for at := from; at < before && len(spans) != n; {
 		span, found := s.from(at)
-		if !found {
+		if !found || span[0] >= before {
 			break
 		}
 		if span[1] > span[0] || span[0] != lastEnd {
@@ -123,7 +168,7 @@ func (l *linear) find(text string, n int) ([][2]int, error) {
 			at += max(size, 1)
 		}
 	}
-	return spans, nil
+	return spans
 }
 
 // thread is one way through the program. Threads are kept in order of preference.

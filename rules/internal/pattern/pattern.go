@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/dlclark/regexp2/v2/syntax"
 
@@ -21,6 +22,8 @@ const MaxBytes = 64 << 10
 type matcher interface {
 	match(text string) (bool, error)
 	find(text string, n int) ([][2]int, error)
+	// findBetween searches from one offset, for the matches that start before another.
+	findBetween(text string, from, before int) ([][2]int, error)
 }
 
 // Pattern is a compiled regex. It is safe for concurrent use.
@@ -28,6 +31,7 @@ type Pattern struct {
 	matcher matcher
 	// required is a text that every match holds, which rules out most texts at little cost.
 	required string
+	outline  func() (*linear, error)
 }
 
 // Compile reads a regex in which \d, \w, \s and \b know Unicode, and $ is the very end of the text.
@@ -47,6 +51,7 @@ func compile(source string, linearTime bool) (*Pattern, error) {
 		return nil, invalid(err)
 	}
 	p := &Pattern{required: required(tree.Root)}
+	p.outline = sync.OnceValues(func() (*linear, error) { return newOutline(tree.Root) })
 	switch {
 	case !linearTime:
 		p.matcher, err = newBacktracker(translated)
