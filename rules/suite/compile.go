@@ -79,6 +79,7 @@ func (c *compiler) data() {
 		Encoding: f.text("encoding"), Delimiter: f.text("delimiter"), HeaderLine: f.whole("header_line"), Sheet: f.text("sheet"),
 		Scale: get[[]float64](f, "scale"), OutputScale: get[[]float64](f, "output_scale"), Words: c.words(f.table("words")),
 		AudioDir: f.path("audio_dir"), Adjmap: f.path("adjmap"), Normalize: f.texts("normalize"), CaseSensitive: get[bool](f, "case_sensitive"),
+		SampleRate: f.whole("sample_rate"),
 	}
 	for _, path := range f.texts("path") {
 		d.Paths = append(d.Paths, f.nodes["path"].Path(path))

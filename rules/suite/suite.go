@@ -48,7 +48,8 @@ type Suite struct {
 	// included. It leaves out data paths, comments, layout and the folder that the suite lies in.
 	Fingerprint string
 
-	masks sensitive.Set
+	masks    sensitive.Set
+	alsoMask func(string) string
 	// metrics are those of the task, and asked is what all the tests need.
 	metrics []string
 	asked   needs
@@ -91,7 +92,9 @@ type Data struct {
 	Templates []Template
 	Words     map[string][]string
 
-	AudioDir      string
+	AudioDir string
+	// SampleRate is that of recordings that have no header, or 0.
+	SampleRate    int
 	Adjmap        string
 	Normalize     []string
 	CaseSensitive bool
@@ -116,6 +119,8 @@ type Model struct {
 	Place     string
 	// Dir is the folder that paths among the Params are relative to.
 	Dir string
+	// Keys returns the keys of the table at a path in Params, in the order that they were written.
+	Keys func(path ...string) []string
 }
 
 // Prompt joins the input columns into one text, after they have been perturbed.
