@@ -70,6 +70,7 @@ func compile(ctx context.Context, document *suite.Document, options Options) (*s
 		_ = set.Close()
 		return nil, nil, invalid.Mark(err)
 	}
+	set.Guard(s)
 	return s, set, nil
 }
 

@@ -29,8 +29,13 @@ type Setup struct {
 	// Dir is the folder that paths in the suite are relative to.
 	Dir    string
 	Params Params
+	// Keys, if set, returns the keys of a table in Params in the order that the suite has them. The path
+	// is the parameter's name, then keys, and numbers from 0 for the items of lists.
+	Keys func(path ...string) []string
 	// Inputs names the texts of a request. A prompt leaves one, named input.
 	Inputs []string
+	// Prompted says that the suite has a prompt of its own.
+	Prompted bool
 	// Timeout is the longest wait for one answer, which the adapter enforces. It, Concurrency and
 	// BatchSize are zero where the suite leaves them to the adapter.
 	Timeout     time.Duration
@@ -65,6 +70,9 @@ type Model struct {
 	SampleRate int
 	// Columns names the columns of the data that requests must carry in Row.
 	Columns []string
+	// Secrets has the values that answers may repeat, and that no report or cache may hold. Each maps
+	// to what stands for it in a message, such as ${NAME}.
+	Secrets map[string]string
 }
 
 // Request is one question to a model.
@@ -100,6 +108,9 @@ type Failure struct {
 	Err  error
 	// After is how long the server asked a Transient failure to wait.
 	After time.Duration
+	// Unexplained says that a Refused failure may be the suite's fault as well as this request's. A run
+	// stops if its first requests all get the same one.
+	Unexplained bool
 }
 
 // FailureKind sorts failures by what follows from them.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // Scrubber returns a function that puts each secret's stand-in wherever a text has the secret: as it
@@ -19,6 +20,32 @@ func Scrubber(standIns map[string]string, minBytes int, anyCase bool) (func(text
 	if len(secrets) == 0 {
 		return func(text string) string { return text }, nil
 	}
+	pattern, err := echoes(secrets, anyCase)
+	if err != nil {
+		return nil, err
+	}
+	standIn := func(echo string) string {
+		return standIns[secrets[slices.Index(pattern.FindStringSubmatch(echo)[1:], echo)]]
+	}
+	return func(text string) string { return pattern.ReplaceAllStringFunc(text, standIn) }, nil
+}
+
+// Masker is like Scrubber, but puts a star for each code point of a secret, so offsets stay true.
+func Masker(secrets []string) (func(text string) string, error) {
+	secrets = slices.DeleteFunc(slices.Clone(secrets), func(secret string) bool { return len(secret) < 2 })
+	if len(secrets) == 0 {
+		return func(text string) string { return text }, nil
+	}
+	pattern, err := echoes(secrets, false)
+	if err != nil {
+		return nil, err
+	}
+	stars := func(echo string) string { return strings.Repeat("*", utf8.RuneCountInString(echo)) }
+	return func(text string) string { return pattern.ReplaceAllStringFunc(text, stars) }, nil
+}
+
+// echoes returns a pattern with a group for each secret.
+func echoes(secrets []string, anyCase bool) (*regexp.Regexp, error) {
 	var groups []string
 	for _, secret := range secrets {
 		groups = append(groups, "("+spellings(secret)+")")
@@ -32,10 +59,7 @@ func Scrubber(standIns map[string]string, minBytes int, anyCase bool) (func(text
 		return nil, errors.New("a secret is too long")
 	}
 	pattern.Longest()
-	standIn := func(echo string) string {
-		return standIns[secrets[slices.Index(pattern.FindStringSubmatch(echo)[1:], echo)]]
-	}
-	return func(text string) string { return pattern.ReplaceAllStringFunc(text, standIn) }, nil
+	return pattern, nil
 }
 
 func spellings(secret string) string {

@@ -61,7 +61,7 @@ func (c *compiler) model(at *source.Node, name string) *Model {
 		Adapter: adapter, Labels: get[map[string]string](f, "labels"), Prompt: c.prompt(f.table("prompt")),
 		Timeout: get[time.Duration](f, "timeout"), Concurrency: f.whole("concurrency"), BatchSize: f.whole("batch_size"),
 		RateLimit: get[float64](f, "rate_limit"), Retries: defaultRetries, Version: f.text("version"),
-		Place: at.Place(), Dir: at.Dir,
+		Place: at.Place(), Dir: at.Dir, Keys: at.KeysAt,
 	}
 	if f.has("retries") {
 		m.Retries = f.whole("retries")

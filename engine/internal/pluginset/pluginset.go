@@ -20,11 +20,15 @@ type Set struct {
 	// Fingerprint changes with any module or config, and is empty without plugins.
 	Fingerprint string
 	loaded      []*plugins.Plugin
+	prints      prints
 }
 
 // Load loads the plugins side by side, and reports all that fail.
 func Load(ctx context.Context, specs []suite.Plugin, host plugins.Host) (*Set, error) {
 	set := &Set{loaded: make([]*plugins.Plugin, len(specs))}
+	if host.Log != nil {
+		set.prints.log, host.Log = host.Log, set.prints.line
+	}
 	errs := make([]error, len(specs))
 	var loading sync.WaitGroup
 	for i, spec := range specs {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+	"github.com/jostle/jostle/engine/internal/finish"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
 	"golang.org/x/sync/errgroup"
@@ -38,6 +39,7 @@ type sender struct {
 	startErr error
 	calls    atomic.Int64
 	givenUp  atomic.Int64
+	refusals firstRefusals
 	// quietUntil, in Unix nanoseconds, holds back every call when a server has asked one to wait.
 	quietUntil atomic.Int64
 }
@@ -71,9 +73,13 @@ func (s *sender) send(ctx context.Context, requests []sdk.Request, answers []sdk
 	group, groupCtx := errgroup.WithContext(ctx)
 	for from := 0; from < len(requests) && s.acquire(groupCtx); from += s.batchSize {
 		to := min(from+s.batchSize, len(requests))
+		first := s.refusals.send(to - from)
 		group.Go(func() error {
 			defer func() { <-s.slots }()
 			err := s.persist(groupCtx, requests[from:to], answers[from:to])
+			if err == nil && first > 0 {
+				err = s.refusals.settle(answers[from : from+first])
+			}
 			if answered != nil {
 				err = cmp.Or(err, answered(from, to))
 			}
@@ -82,6 +88,15 @@ func (s *sender) send(ctx context.Context, requests []sdk.Request, answers []sdk
 	}
 	err := group.Wait()
 	return cmp.Or(context.Cause(ctx), err)
+}
+
+// accepts reports whether an answer from the cache may be used. An earlier release stored some faults.
+func (s *sender) accepts(a *sdk.Answer) bool {
+	if finish.Fault(a) != nil {
+		return false
+	}
+	s.refusals.clear()
+	return true
 }
 
 func (s *sender) acquire(ctx context.Context) bool {
@@ -162,7 +177,7 @@ func (s *sender) call(ctx context.Context, requests []sdk.Request, first bool) (
 	for i := range answers {
 		a := &answers[i]
 		if a.Err = cmp.Or(err, a.Err); a.Err == nil {
-			a.Err = implausible(&requests[i], a)
+			a.Err = cmp.Or(finish.Fault(a), implausible(&requests[i], a))
 		}
 		if a.Err != nil {
 			*a = sdk.Answer{Err: a.Err}

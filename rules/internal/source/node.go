@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -106,6 +107,18 @@ func (n *Node) Put(key string, child *Node) {
 		n.Keys = append(n.Keys, key)
 	}
 	n.Fields[key] = child
+}
+
+// KeysAt returns the keys of the table at a path of keys and of numbers of items, or nil.
+func (n *Node) KeysAt(path ...string) []string {
+	for _, name := range path {
+		if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(n.Items) {
+			n = n.Items[i]
+		} else if n = n.Fields[name]; n == nil {
+			return nil
+		}
+	}
+	return n.Keys
 }
 
 // AsList returns a list's items, or else the node as the only item.

@@ -8,10 +8,18 @@ import (
 // place is the line of a TOML key or list item, which the TOML library does not give.
 type place struct {
 	line     int
+	offset   int
 	depth    int
 	children map[string]*place
 	// tables counts the [[headers]] of this name so far.
 	tables int
+}
+
+func (p *place) offsetOf(key string) int {
+	if child := p.children[key]; child != nil {
+		return child.offset
+	}
+	return 0
 }
 
 // placeScanner accepts any text, and leaves it to the library to refuse what is not TOML.
@@ -75,7 +83,7 @@ func (s *placeScanner) child(parent *place, name string) *place {
 	if known := parent.children[name]; known != nil {
 		return known
 	}
-	child := &place{line: s.lines.line(s.at), depth: parent.depth + 1}
+	child := &place{line: s.lines.line(s.at), offset: s.at, depth: parent.depth + 1}
 	if child.depth > MaxDepth && s.deep == nil {
 		s.deep = &Error{child.line, TooDeep(MaxDepth)}
 	}

@@ -92,7 +92,7 @@ func tomlNode(origin Origin, decoded any, at *place, line int) *Node {
 			n.Fields[key] = tomlNode(origin, field, at.children[key], at.line)
 		}
 		n.Keys = slices.SortedFunc(maps.Keys(v), func(a, b string) int {
-			return cmp.Or(n.Fields[a].Line-n.Fields[b].Line, strings.Compare(a, b))
+			return cmp.Or(at.offsetOf(a)-at.offsetOf(b), strings.Compare(a, b))
 		})
 	case []map[string]any:
 		n.Kind, n.Items = List, tomlItems(origin, v, at)
