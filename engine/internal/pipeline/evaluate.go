@@ -59,6 +59,7 @@ type evaluator struct {
 	// seen and seenOriginal are what the expression at hand sees.
 	seen         suite.Case
 	seenOriginal suite.Side
+	seenRow      []any
 }
 
 func newEvaluator(plan *Plan, models predict.Models) *evaluator {
@@ -126,6 +127,7 @@ func (e *evaluator) see(item *task.Item) *suite.Case {
 		e.seenOriginal.Set(&item.Original.Item)
 		e.seen.Original = &e.seenOriginal
 	}
+	e.plan.perturbRow(&e.seen, item, &e.seenRow)
 	return &e.seen
 }
 
