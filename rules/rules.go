@@ -17,27 +17,33 @@ import (
 )
 
 // Option sets up Compile.
-type Option struct{ apply func(*suite.Catalogue) }
+type Option struct{ apply func(*settings) }
+
+type settings struct {
+	suite.Catalogue
+	replyColumns []string
+}
 
 // WithChecks offers the host's own functions to the policy's expressions.
 func WithChecks(checks ...sdk.Check) Option {
-	return Option{func(c *suite.Catalogue) { c.Checks = append(c.Checks, checks...) }}
+	return Option{func(s *settings) { s.Checks = append(s.Checks, checks...) }}
 }
 
 // WithFiles lets the policy read the files that it names, such as JSON Schemas. The name given to
 // Compile is then the policy's own path in files.
 func WithFiles(files fs.FS) Option {
-	return Option{func(c *suite.Catalogue) {
-		c.ReadFile = func(path string) ([]byte, error) { return fs.ReadFile(files, filepath.ToSlash(path)) }
+	return Option{func(s *settings) {
+		s.ReadFile = func(path string) ([]byte, error) { return fs.ReadFile(files, filepath.ToSlash(path)) }
 	}}
 }
 
 // Policy is a compiled suite. It is safe for concurrent use.
 type Policy struct {
-	suite      *suite.Suite
-	tests      []*suite.Test
-	skipped    []Skipped
-	evaluators sync.Pool
+	suite        *suite.Suite
+	rules        []*rule
+	skipped      []Skipped
+	replyColumns []string
+	checkers     *sync.Pool
 }
 
 // Skipped is a test that cannot be applied to one record.
@@ -49,32 +55,32 @@ type Skipped struct {
 // Compile reads a suite in TOML or JSON; name places it in messages. Mistakes in it come all together,
 // as a suite.Mistakes. A suite with no test that applies to one record is an error too.
 func Compile(name string, src []byte, options ...Option) (*Policy, error) {
-	catalogue := suite.Catalogue{Partial: true}
+	given := settings{Catalogue: suite.Catalogue{Partial: true}}
 	for _, option := range options {
 		if option.apply != nil {
-			option.apply(&catalogue)
+			option.apply(&given)
 		}
 	}
 	document, err := suite.Parse(name, src)
 	if err != nil {
 		return nil, err
 	}
-	compiled, err := document.Compile(catalogue)
+	compiled, err := document.Compile(given.Catalogue)
 	if err != nil {
 		return nil, err
 	}
-	p := &Policy{suite: compiled}
-	p.evaluators.New = func() any { return compiled.NewEvaluator() }
+	p := &Policy{suite: compiled, replyColumns: replyColumns(compiled, given.replyColumns)}
+	p.checkers = &sync.Pool{New: func() any { return &checker{Evaluator: compiled.NewEvaluator()} }}
 	var reasons strings.Builder
 	for _, t := range compiled.Tests {
 		if reason := obstacle(t); reason != "" {
 			p.skipped = append(p.skipped, Skipped{t.Name, reason})
 			fmt.Fprintf(&reasons, "\n%s: %s: %s", t.Place, t.Name, reason)
 		} else {
-			p.tests = append(p.tests, t)
+			p.rules = append(p.rules, &rule{Test: t, Anatomy: t.Anatomy()})
 		}
 	}
-	if len(p.tests) == 0 {
+	if len(p.rules) == 0 {
 		return nil, errors.New(name + ": no test applies to one record, so every record would pass; add a [[test]] with operator or assert" + reasons.String())
 	}
 	return p, nil
@@ -92,6 +98,15 @@ func obstacle(t *suite.Test) string {
 	return ""
 }
 
+// Tests names the tests that Check applies.
+func (p *Policy) Tests() []string {
+	var names []string
+	for _, r := range p.rules {
+		names = append(names, r.Name)
+	}
+	return names
+}
+
 // Skipped lists the tests that Check leaves out.
 func (p *Policy) Skipped() []Skipped { return slices.Clone(p.skipped) }
 
@@ -100,22 +115,3 @@ func (p *Policy) CheckExamples(ctx context.Context) error { return p.suite.Check
 
 // Mask hides what the policy's has_pii and has_secret look for.
 func (p *Policy) Mask(text string) string { return p.suite.Mask(text) }
-
-// Check applies the tests to a record, whose keys are the columns of a row: output, and any others
-// that the policy names. Thresholds play no part, since they judge totals.
-func (p *Policy) Check(ctx context.Context, record map[string]any) Violations {
-	evaluator := p.evaluators.Get().(*suite.Evaluator)
-	defer p.evaluators.Put(evaluator)
-	c := p.suite.CaseOf(record)
-	var violations Violations
-	for _, t := range p.tests {
-		picked, finding := evaluator.Where(ctx, t, c)
-		if picked {
-			finding = evaluator.Assert(ctx, t, c)
-		}
-		if finding.Verdict != suite.Pass {
-			violations = append(violations, newViolation(t, finding, evaluator.Explain(ctx, t, c, finding)))
-		}
-	}
-	return violations
-}

@@ -1,12 +1,8 @@
 package rules
 
 import (
-	"cmp"
-	"encoding/json"
 	"slices"
 	"unicode/utf8"
-
-	"github.com/jostle/jostle/rules/suite"
 )
 
 // Verdict says how a record missed a test.
@@ -27,23 +23,43 @@ const (
 	SeverityWarning Severity = "warning"
 )
 
+// Action is what a violation does in production.
+type Action string
+
+// The actions.
+const (
+	ActionBlock Action = "block" // the record does not go out
+	ActionMask  Action = "mask"  // it goes out with a star for each code point that matched
+	ActionLog   Action = "log"   // it goes out as it is
+)
+
 // Violation is a test that a record did not pass.
 type Violation struct {
 	Test     string   `json:"test"`
 	Verdict  Verdict  `json:"verdict"`
 	Severity Severity `json:"severity"`
+	// Action is written in a Decision's JSON, and not in the violation's own.
+	Action Action `json:"-"`
 	// Message is masked as a report is, and for a test with redact holds no text of the record.
 	Message string `json:"message"`
-	// Span is nil unless the rule forbids something that was found.
+	// Span is nil unless the rule forbids something that was found. Spans has all the matches.
 	Span *Span `json:"span,omitempty"`
+
+	matches *matches
 }
 
 // Violations are in the order of the policy's tests.
 type Violations []Violation
 
-// Blocking reports whether any violation is more than a warning.
-func (v Violations) Blocking() bool {
-	return slices.ContainsFunc(v, func(one Violation) bool { return one.Severity == SeverityError })
+// Blocking reports whether the record must not go out as it is: whether any violation is more than a
+// warning, or has an action that says so. Decide applies masks.
+func (v Violations) Blocking() bool { return slices.ContainsFunc(v, Violation.blocking) }
+
+func (v Violation) blocking() bool {
+	if v.Action == "" || v.Action == ActionLog && v.Verdict == Error {
+		return v.Severity == SeverityError
+	}
+	return v.Action != ActionLog
 }
 
 // Span is the part of a column that a rule matched.
@@ -56,24 +72,48 @@ type Span struct {
 }
 
 // MarshalJSON writes column, start and end.
-func (s Span) MarshalJSON() ([]byte, error) {
-	return json.Marshal(struct {
-		Column string `json:"column"`
-		Start  int    `json:"start"`
-		End    int    `json:"end"`
-	}{s.Column, s.runeStart, s.runeEnd})
+func (s Span) MarshalJSON() ([]byte, error) { return appendSpan(nil, s), nil }
+
+// matches is what a violated rule found.
+type matches struct {
+	found []columnMatches
+	// complete says that this is all that the rule forbids, and redacted that no span is to be shown.
+	complete, redacted bool
 }
 
-func newViolation(t *suite.Test, finding suite.Finding, x suite.Explanation) Violation {
-	v := Violation{Test: t.Name, Verdict: Fail, Severity: SeverityError, Message: x.Message}
-	if finding.Verdict == suite.Error {
-		v.Verdict = Error
+// columnMatches are byte spans of one text, in order of their starts.
+type columnMatches struct {
+	column, text string
+	spans        [][2]int
+}
+
+func (m columnMatches) appendSpans(spans []Span) []Span {
+	at, runes := 0, 0
+	for _, span := range m.spans {
+		runes += utf8.RuneCountInString(m.text[at:span[0]])
+		at = span[0]
+		spans = append(spans, Span{m.column, at, span[1], runes, runes + utf8.RuneCountInString(m.text[at:span[1]])})
 	}
-	if t.Warning {
-		v.Severity = SeverityWarning
+	return spans
+}
+
+// Spans returns all that the rule forbids and found, column by column and in order. They may overlap.
+// A test with redact has none.
+func (v Violation) Spans() []Span {
+	if v.matches == nil || v.matches.redacted {
+		return nil
 	}
-	if x.HasSpan {
-		v.Span = &Span{cmp.Or(x.Column, "output"), x.Start, x.End, utf8.RuneCountInString(x.Text[:x.Start]), utf8.RuneCountInString(x.Text[:x.End])}
+	var spans []Span
+	for _, found := range v.matches.found {
+		spans = found.appendSpans(spans)
 	}
-	return v
+	return spans
+}
+
+// maskable reports whether hiding the matches takes away what broke the rule.
+func (v Violation) maskable() bool {
+	hasText := func(m columnMatches) bool {
+		return slices.ContainsFunc(m.spans, func(span [2]int) bool { return span[0] < span[1] })
+	}
+	return v.matches != nil && v.matches.complete && slices.ContainsFunc(v.matches.found, hasText)
 }

@@ -53,6 +53,7 @@ func passIf(holds bool) Finding {
 type Evaluator struct {
 	suite   *Suite
 	machine expression.Machine
+	json    jsonReader
 }
 
 // NewEvaluator returns an evaluator for the suite's tests.

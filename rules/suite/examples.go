@@ -70,7 +70,7 @@ func (e *Evaluator) tryExample(ctx context.Context, t *Test, example any) (Verdi
 		c.Original = &e.suite.CaseOf(side).Side
 	}
 	picked, finding := true, Finding{}
-	given := func(name string) bool { return oneRecord(record).get(name) != nil }
+	given := func(name string) bool { return valueOf(oneRecord(record), name) != nil }
 	if slices.ContainsFunc(t.names.whereColumns, given) || len(t.names.whereColumns) == 0 && !slices.ContainsFunc(t.names.where, func(name string) bool { return !given(name) }) {
 		picked, finding = e.Where(ctx, t, c)
 	}

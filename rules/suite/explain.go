@@ -21,6 +21,21 @@ type Explanation struct {
 	// Start and End are the bytes of Text that matched, if HasSpan.
 	Start, End int
 	HasSpan    bool
+
+	search *expression.Observation
+}
+
+// Spans returns the span, with any further ones that the same search of an expression finds.
+func (x Explanation) Spans() [][2]int {
+	if x.search != nil {
+		if spans := x.search.Matches(); len(spans) > 0 {
+			return spans
+		}
+	}
+	if x.HasSpan {
+		return [][2]int{{x.Start, x.End}}
+	}
+	return nil
 }
 
 // untrue is an assert that came out false.
@@ -66,7 +81,9 @@ func (e *Evaluator) Explain(ctx context.Context, t *Test, c *Case, f Finding) Ex
 	case nil:
 		x = e.explainRule(t, c)
 	case *untrue:
-		x = explainUntrue(t, cause.last, show)
+		if x = explainUntrue(t, &cause.last, show); !x.HasSpan {
+			e.spanListed(ctx, t, c, &x)
+		}
 	case *disagreement:
 		x.Message = fmt.Sprintf("%s is %s, but %s for %s", t.compare.Source, show(cause.got), show(cause.want), cause.against)
 		if t.Redact {
@@ -176,12 +193,29 @@ func (e *Evaluator) explainRule(t *Test, c *Case) Explanation {
 	return x
 }
 
-func explainUntrue(t *Test, last expression.Observation, show value.Show) Explanation {
+// spanListed points at the first match that a rule on a list of them, such as urls, forbids.
+func (e *Evaluator) spanListed(ctx context.Context, t *Test, c *Case, x *Explanation) {
+	for i := range t.anatomy.Bans.List {
+		ban := &t.anatomy.Bans.List[i]
+		column, isColumn := strings.CutPrefix(ban.Subject.Name, "row.")
+		if !ban.Listed || !isColumn && column != "output" && column != "input" {
+			continue
+		}
+		if text, spans, _ := e.machine.Matches(ctx, ban, c); len(spans) > 0 {
+			if x.Text, x.Start, x.End, x.HasSpan = text, spans[0][0], spans[0][1], true; column != "output" {
+				x.Column = column
+			}
+			return
+		}
+	}
+}
+
+func explainUntrue(t *Test, last *expression.Observation, show value.Show) Explanation {
 	x := Explanation{Message: strings.Join(strings.Fields(t.assert.Source), " ") + " is false"}
 	if source, text, span, found := last.Match(); found {
 		column, isColumn := strings.CutPrefix(source, "row.")
 		if source == "output" || source == "input" || isColumn && !strings.ContainsAny(column, "([ ") {
-			x.Text, x.Start, x.End, x.HasSpan = text, span[0], span[1], true
+			x.Text, x.Start, x.End, x.HasSpan, x.search = text, span[0], span[1], true, last
 			if source != "output" {
 				x.Column = column
 			}
@@ -195,9 +229,3 @@ func explainUntrue(t *Test, last expression.Observation, show value.Show) Explan
 	}
 	return x
 }
-
-// Mask hides what the suite's personal-data and key functions match, and keeps the count of code points.
-func (s *Suite) Mask(text string) string { return s.masks.Mask(text) }
-
-// Masks reports whether Mask can change any text.
-func (s *Suite) Masks() bool { return s.masks != 0 }

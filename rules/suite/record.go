@@ -10,7 +10,19 @@ import (
 	"github.com/jostle/jostle/sdk"
 )
 
-// oneRecord is a Source of one row.
+// oneRow is a Source of one row.
+type oneRow interface {
+	Source
+	// read returns a column's value. twice says that two keys match its name.
+	read(column string) (v any, twice bool)
+}
+
+func valueOf(row oneRow, column string) any {
+	v, _ := row.read(column)
+	return v
+}
+
+// oneRecord is a row as Go values.
 type oneRecord map[string]any
 
 func (r oneRecord) Columns() []string { return slices.Collect(maps.Keys(r)) }
@@ -21,9 +33,9 @@ func (r oneRecord) Has(column string) bool {
 	return found
 }
 
-func (r oneRecord) get(column string) any {
-	v, _, _ := r.reach(column)
-	return value.Deep(v)
+func (r oneRecord) read(column string) (v any, twice bool) {
+	v, _, twice = r.reach(column)
+	return value.Deep(v), twice
 }
 
 func (r oneRecord) reach(column string) (v any, found, twice bool) {
@@ -36,7 +48,18 @@ func (r oneRecord) reach(column string) (v any, found, twice bool) {
 // CaseOf makes a case of one row with its answer, as a run would of a file that has only that row.
 // Where a run would miss a column, the row may use a variable's own name: output, input, expected and so on.
 func (s *Suite) CaseOf(row map[string]any) *Case {
-	source, named := oneRecord(row), s.Data
+	return s.fill(&caseRoom{}, oneRecord(row), s.reading(oneRecord(row)))
+}
+
+// reading says where one row has what a case needs.
+type reading struct {
+	*Layout
+	// ownInput says that the input is the row's key of that name.
+	ownInput bool
+}
+
+func (s *Suite) reading(source Source) reading {
+	named := s.Data
 	if named.Output != "" && !source.Has(named.Output) {
 		named.Output = "output"
 	}
@@ -48,35 +71,46 @@ func (s *Suite) CaseOf(row map[string]any) *Case {
 	if ownInput {
 		named.Input = []string{"input"}
 	}
-	l := s.layout(source, &named, s.asked, true)
-	c, values, item := &Case{}, make([]any, len(l.Columns)), &record.Item{}
+	return reading{s.layout(source, &named, s.asked, true), ownInput}
+}
+
+// caseRoom is the memory of a case.
+type caseRoom struct {
+	Case
+	item   record.Item
+	values []any
+}
+
+func (s *Suite) fill(room *caseRoom, source oneRow, l reading) *Case {
+	room.Case, room.values = Case{}, slices.Grow(room.values[:0], len(l.Columns))[:len(l.Columns)]
+	c, values, item := &room.Case, room.values, &room.item
 	for i, column := range l.Columns {
-		v, _, twice := source.reach(column.Name)
-		if values[i] = value.Deep(v); twice {
+		var twice bool
+		if values[i], twice = source.read(column.Name); twice {
 			c.doubt = value.Brokenf("the key %q comes twice in this record, so its value is in doubt; remove one", column.Name)
 		}
 	}
 	// An expected value that the task cannot read stays as it is, since the policy may never look at it.
 	_ = l.Read(values, item)
-	if wantsInput := s.asked.sees("input") || s.asked.sees("entities"); wantsInput && (ownInput || len(l.Inputs) == 0) {
-		item.Inputs = textsOf(source.get("input"))
+	if wantsInput := s.asked.sees("input") || s.asked.sees("entities"); wantsInput && (l.ownInput || len(l.Inputs) == 0) {
+		item.Inputs = textsOf(valueOf(source, "input"))
 	}
 	if s.Live() || !l.answered {
 		s.takeVariables(source, item)
 	}
 	c.Set(item)
-	c.Expected, c.Row = item.Expected, item.Row
+	c.Expected, c.Row, c.output = item.Expected, item.Row, cell(values, l.Output)
 	return c
 }
 
 // takeVariables fills what a model would have given from the keys that are named as the variables are.
-func (s *Suite) takeVariables(source oneRecord, item *record.Item) {
+func (s *Suite) takeVariables(source oneRow, item *record.Item) {
 	answer := &item.Answer
 	for _, name := range answerNames() {
 		if !s.asked.sees(name) || !source.Has(name) {
 			continue
 		}
-		switch v := source.get(name); name {
+		switch v := valueOf(source, name); name {
 		case "score":
 			if s.Live() {
 				item.Score = v

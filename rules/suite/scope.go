@@ -93,8 +93,8 @@ func (s caseScope) missing(name string) bool {
 	return declared && s.catalogue.Partial
 }
 
-func onCase(get func(*Case) any) expression.Variable {
-	return expression.Variable{Kind: sdk.Any, Get: func(env any) (any, error) { return get(env.(*Case)), nil }}
+func onCase(name string, get func(*Case) any) expression.Variable {
+	return expression.Variable{Name: name, Kind: sdk.Any, Get: func(env any) (any, error) { return get(env.(*Case)), nil }}
 }
 
 func (s caseScope) resolve(path []string, guarded bool) (expression.Variable, int, error) {
@@ -116,6 +116,7 @@ func (s caseScope) resolve(path []string, guarded bool) (expression.Variable, in
 		}
 		return c.Original
 	}, (*Case).originalRow)
+	v.Name = "original." + v.Name
 	return v, used + 1, err
 }
 
@@ -134,12 +135,12 @@ func (s caseScope) resolveOn(path []string, guarded bool, side func(*Case) *Side
 		add(&s.test.names.where, name)
 	}
 	if name == "expected" {
-		return onCase(func(c *Case) any { return value.Plain(c.Expected) }), 1, nil
+		return onCase(name, func(c *Case) any { return value.Plain(c.Expected) }), 1, nil
 	}
 	valid := []string{"expected", "row", "original"}
 	for _, v := range sideVariables() {
 		if valid = append(valid, v.name); v.name == name {
-			return onCase(func(c *Case) any { return v.get(side(c)) }), 1, nil
+			return onCase(name, func(c *Case) any { return v.get(side(c)) }), 1, nil
 		}
 	}
 	hint := fmt.Sprintf("; a column is row.%s, and text goes in quotes", name)
@@ -173,7 +174,7 @@ func (s caseScope) columnVariable(name string, optional bool, row func(*Case) []
 		add(&s.test.names.whereColumns, name)
 	}
 	i := s.column(s.test, name, s.at, optional)
-	return onCase(func(c *Case) any { return value.Plain(cell(row(c), i)) })
+	return onCase("row."+name, func(c *Case) any { return value.Plain(cell(row(c), i)) })
 }
 
 func (c *Case) originalRow() []any {

@@ -16,6 +16,8 @@ type Test struct {
 	// Warning says that the test never changes the exit code.
 	Warning bool
 	Redact  bool
+	// Action is what a violation does in production: block, mask or log.
+	Action string
 
 	Steps []Step
 	// Prob is nil where each step's default holds.
@@ -49,6 +51,7 @@ type Test struct {
 	message    string
 	examples   []example
 	names      *names
+	anatomy    Anatomy
 }
 
 // Step is one perturbation of a chain.
@@ -88,7 +91,12 @@ type Case struct {
 
 	// doubt, if set, breaks every test: the row can be read in two ways.
 	doubt error
+	// output is the output as the row has it, before the task has read it.
+	output any
 }
+
+// Output returns the output as the row of CaseOf has it, before the task has read it.
+func (c *Case) Output() any { return c.output }
 
 // Side is an input with the answer to it.
 type Side struct {

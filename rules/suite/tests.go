@@ -83,6 +83,7 @@ func (c *compiler) test(f fields) draft {
 		t.Repeat = f.whole("repeat")
 	}
 	c.assertion(t, f)
+	c.action(t, f)
 	c.gate(t, f)
 	c.examples(t, f)
 	for _, by := range []fields{c.root, f} {

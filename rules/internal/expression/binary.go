@@ -1,6 +1,8 @@
 package expression
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"strings"
 	"sync/atomic"
@@ -8,6 +10,8 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
+	"github.com/jostle/jostle/rules/internal/match"
+	"github.com/jostle/jostle/rules/internal/operator"
 	"github.com/jostle/jostle/rules/internal/pattern"
 	"github.com/jostle/jostle/rules/internal/value"
 	"github.com/jostle/jostle/sdk"
@@ -17,9 +21,10 @@ func (r *rewriter) binary(n *ast.BinaryNode) operand {
 	switch n.Operator {
 	case "and", "&&", "or", "||":
 		left, right := r.as(n.Left, sdk.Bool), r.as(n.Right, sdk.Bool)
+		isOr := n.Operator == "or" || n.Operator == "||"
 		return operand{
 			node: &ast.BinaryNode{Operator: n.Operator, Left: left.node, Right: right.node}, kind: sdk.Bool,
-			shortcut: left.shortcut.join(right.shortcut, n.Operator == "or" || n.Operator == "||"),
+			shortcut: left.shortcut.join(right.shortcut, isOr), matching: left.matching.join(right.matching, isOr),
 		}
 	case "??":
 		r.guard(n.Left)
@@ -47,12 +52,15 @@ func (r *rewriter) binary(n *ast.BinaryNode) operand {
 }
 
 // observed is a call of two operands that messages can show.
-func (r *rewriter) observed(run func(m *Machine, a, b any) (bool, error), span func([]any) ([2]int, bool), left, right operand) operand {
-	at := &site{operands: []operand{left, right}, span: span}
-	return r.call(sdk.Bool, func(m *Machine, args []any) (any, error) {
+func (r *rewriter) observed(run func(m *Machine, a, b any) (bool, error), search *site, left, right operand) operand {
+	at := cmp.Or(search, &site{})
+	at.operands = []operand{left, right}
+	o := r.call(sdk.Bool, func(m *Machine, args []any) (any, error) {
 		m.last = Observation{at, [2]any(args)}
 		return run(m, args[0], args[1])
 	}, left, right)
+	o.matching = searching(at.finder, left, right)
+	return o
 }
 
 func (r *rewriter) search(n *ast.BinaryNode) operand {
@@ -67,12 +75,37 @@ func (r *rewriter) search(n *ast.BinaryNode) operand {
 		at := index(args[0].(string), args[1].(string))
 		return [2]int{at, at + len(args[1].(string))}, at >= 0
 	}
+	at := &site{span: span, finder: func(part any) (match.Finder, error) { return partFinder(n.Operator, part.(string)) }}
 	left, right := r.as(n.Left, sdk.String), r.as(n.Right, sdk.String)
-	o := r.observed(func(_ *Machine, a, b any) (bool, error) { return index(a.(string), b.(string)) >= 0, nil }, span, left, right)
+	o := r.observed(func(_ *Machine, a, b any) (bool, error) { return index(a.(string), b.(string)) >= 0, nil }, at, left, right)
 	if part, ok := right.value.(string); ok {
 		o.shortcut = onText(left.variable, func(text string) bool { return index(text, part) >= 0 })
 	}
 	return o
+}
+
+func partFinder(name, part string) (match.Finder, error) {
+	operand := part
+	switch {
+	case name == "startsWith" || part == "":
+		name, operand = "matches", `\A`+quoteRegex(part)
+	case name == "endsWith":
+		name, operand = "matches", quoteRegex(part)+`\z`
+	}
+	rule, err := operator.New(name, operand)
+	if err != nil {
+		return nil, err
+	}
+	return rule.Finder(), nil
+}
+
+// quoteRegex returns a regex that matches just the text.
+func quoteRegex(text string) string {
+	var quoted strings.Builder
+	for _, r := range text {
+		fmt.Fprintf(&quoted, `\x{%x}`, r)
+	}
+	return quoted.String()
 }
 
 func offsetIf(found bool, offset int) int {
@@ -104,6 +137,23 @@ func (r *rewriter) matches(n *ast.BinaryNode) operand {
 			return r.mistake("%w", err)
 		}
 	}
+	at := &site{
+		span: func(args []any) (span [2]int, found bool) {
+			if p, err := compile(args[1].(string)); err == nil {
+				if spans, _ := p.Find(args[0].(string), 1); len(spans) > 0 {
+					return spans[0], true
+				}
+			}
+			return span, false
+		},
+		finder: func(source any) (match.Finder, error) {
+			p, err := compile(source.(string))
+			if err != nil {
+				return nil, err
+			}
+			return p, nil
+		},
+	}
 	return r.observed(func(m *Machine, a, b any) (bool, error) {
 		p, err := compile(b.(string))
 		if err != nil {
@@ -115,14 +165,7 @@ func (r *rewriter) matches(n *ast.BinaryNode) operand {
 			}
 		}
 		return p.Match(a.(string))
-	}, func(args []any) (span [2]int, found bool) {
-		if p, err := compile(args[1].(string)); err == nil {
-			if spans, _ := p.Find(args[0].(string), 1); len(spans) > 0 {
-				return spans[0], true
-			}
-		}
-		return span, false
-	}, left, right)
+	}, at, left, right)
 }
 
 func (r *rewriter) span(n *ast.BinaryNode) operand {

@@ -135,7 +135,7 @@ func (r *rewriter) plain(node ast.Node, name string, s signature, nodes []ast.No
 		return result, m.weigh(result)
 	}, args...)
 	if name == "len" {
-		o.lengthOf = args[0].variable
+		o.lengthOf, o.counted = args[0].variable, args[0].items
 	}
 	return o
 }
@@ -179,17 +179,20 @@ func (r *rewriter) loop(name string, l loop, nodes []ast.Node) operand {
 	if name == "reduce" {
 		r.locals = append(r.locals, "#acc")
 	}
+	each := r.as(body, l.body)
 	round := r.call(l.body, func(m *Machine, args []any) (any, error) {
 		if err := m.step(); err != nil {
 			return nil, err
 		}
 		return args[0], m.weigh(args[0])
-	}, r.as(body, l.body))
+	}, each)
 	r.locals = r.locals[:outer]
 	args := []ast.Node{list.node, &ast.PredicateNode{Node: round.node}}
 	if len(nodes) > 2 {
 		args = append(args, r.rewrite(nodes[2]).node)
 	}
-	return r.call(l.result, func(_ *Machine, args []any) (any, error) { return value.Plain(args[0]), nil },
+	o := r.call(l.result, func(_ *Machine, args []any) (any, error) { return value.Plain(args[0]), nil },
 		operand{node: &ast.BuiltinNode{Name: name, Arguments: args}})
+	o.matching = r.overItems(name, list, each)
+	return o
 }

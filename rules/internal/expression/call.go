@@ -154,8 +154,11 @@ func (r *rewriter) own(f *Function, nodes []ast.Node) operand {
 	case "":
 		kind = sdk.Any
 	}
-	at := &site{args, f.Span, f.Reason}
-	return r.call(kind, func(m *Machine, values []any) (any, error) {
+	at := &site{operands: args, span: f.Span, reason: f.Reason, finder: f.FinderOf}
+	if f.Finder != nil {
+		at.finder = always(f.Finder)
+	}
+	o := r.call(kind, func(m *Machine, values []any) (any, error) {
 		if kind == sdk.Bool {
 			m.last = Observation{site: at}
 			copy(m.last.values[:], values)
@@ -172,6 +175,11 @@ func (r *rewriter) own(f *Function, nodes []ast.Node) operand {
 		}
 		return result, m.weigh(result)
 	}, args...)
+	o.matching = searching(at.finder, args...)
+	if f.Items != nil && args[0].variable != nil {
+		o.items = &Ban{Subject: args[0].variable, Listed: true, finder: always(f.Items)}
+	}
+	return o
 }
 
 // ForeignError is an error from a function of the host's, whose message may quote the row.

@@ -49,7 +49,7 @@ func (r *rewriter) compare(n *ast.BinaryNode) operand {
 		}
 		return satisfied(order), nil
 	}, nil, left, right)
-	o.shortcut = comparison(left, right, equality, satisfied)
+	o.shortcut, o.matching = comparison(left, right, equality, satisfied), compared(left, right, equality, satisfied)
 	return o
 }
 

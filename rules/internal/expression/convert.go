@@ -179,5 +179,6 @@ func (r *rewriter) coerce(o operand, kind sdk.Kind) operand {
 		checked.kind = o.kind
 	}
 	checked.source, checked.variable, checked.lengthOf = o.source, o.variable, o.lengthOf
+	checked.reads, checked.matching, checked.items, checked.counted = o.reads, o.matching, o.items, o.counted
 	return checked
 }

@@ -37,6 +37,8 @@ const (
 
 // Variable is a name that an expression can read.
 type Variable struct {
+	// Name is what Program.Reads and a Ban call it.
+	Name string
 	Kind sdk.Kind
 	// Get returns a value as package value has them. Its argument is the one given to Run.
 	Get func(env any) (any, error)
@@ -58,6 +60,8 @@ type Function struct {
 	Span func(args []any) (span [2]int, found bool)
 	// Finder, if set, says that the function is true just where this finds a match in the first argument.
 	Finder match.Finder
+	// FinderOf stands in for Finder where the second argument is not constant. It may return nil for no match.
+	FinderOf func(sought any) (match.Finder, error)
 	// Items, if set, says that the function lists the texts that this finds in the first argument.
 	Items match.Finder
 	// Reason, if set, says why the function was false, or "" if it was not.
@@ -90,7 +94,11 @@ type Aggregate struct {
 
 // Program is a compiled expression. It is safe for concurrent use.
 type Program struct {
-	Source   string
+	Source string
+	// Reads names the variables in it, and Bans has the matches that make it false.
+	Reads []string
+	Bans  Bans
+
 	code     *vm.Program
 	shortcut shortcut
 }
@@ -140,12 +148,21 @@ func compileNode(root ast.Node, source string, scope Scope, want sdk.Kind) (*Pro
 	if len(r.mistakes) > 0 {
 		return nil, errors.Join(r.mistakes...)
 	}
-	code, err := compiler.Compile(&parser.Tree{Node: guarded.node, Source: file.NewSource(source)}, r.config)
+	p, err := r.program(guarded.node, source)
+	if err != nil {
+		return nil, err
+	}
+	p.Reads, p.Bans, p.shortcut = r.reads, guarded.matching.ifFalse, guarded.shortcut
+	return p, r.compileParts(p.Bans, source)
+}
+
+func (r *rewriter) program(node ast.Node, source string) (*Program, error) {
+	code, err := compiler.Compile(&parser.Tree{Node: node, Source: file.NewSource(source)}, r.config)
 	if err != nil {
 		first, _, _ := strings.Cut(err.Error(), "\n")
 		return nil, errors.New(first)
 	}
-	return &Program{Source: source, code: code, shortcut: guarded.shortcut}, nil
+	return &Program{Source: source, code: code}, nil
 }
 
 func syntaxError(err error) error {

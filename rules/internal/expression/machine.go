@@ -34,6 +34,8 @@ type Machine struct {
 	env   any
 	spent spent
 	last  Observation
+	// item is the match that a ban's condition is run on.
+	item string
 }
 
 type spent struct {
@@ -142,6 +144,7 @@ type site struct {
 	operands []operand
 	span     func(values []any) ([2]int, bool)
 	reason   func(values []any) string
+	finder   finderOf
 }
 
 // Describe gives the values that were not constant, as in `len(output) is 712`.
@@ -171,4 +174,18 @@ func (o Observation) Match() (source, text string, span [2]int, found bool) {
 	text, _ = o.values[0].(string)
 	span, found = o.site.span(o.values[:min(len(o.site.operands), len(o.values))])
 	return o.site.operands[0].source, text, span, found
+}
+
+// Matches returns the spans of all that the search finds, of which Match gives the first.
+func (o Observation) Matches() [][2]int {
+	if o.site == nil || o.site.finder == nil {
+		return nil
+	}
+	finder, _ := o.site.finder(o.values[1])
+	if finder == nil {
+		return nil
+	}
+	text, _ := o.values[0].(string)
+	spans, _ := finder.All(text)
+	return spans
 }

@@ -92,7 +92,7 @@ func (r *rewriter) path(node ast.Node) operand {
 
 func (r *rewriter) variable(v Variable) operand {
 	o := r.call(v.Kind, func(m *Machine, _ []any) (any, error) { return v.Get(m.env) })
-	o.variable = &v
+	o.variable, r.reads = &v, append(r.reads, v.Name)
 	return o
 }
 

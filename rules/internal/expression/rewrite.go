@@ -25,6 +25,11 @@ type operand struct {
 	// variable is set for a bare variable, and lengthOf for len of one.
 	variable, lengthOf *Variable
 	shortcut           shortcut
+	// reads names the variables in it.
+	reads    []string
+	matching matching
+	// items is set for a list of the matches in a variable, and counted for len of one.
+	items, counted *Ban
 }
 
 // rewriter builds a new tree and never edits the old one, in which `a < b < c` shares b.
@@ -32,6 +37,7 @@ type rewriter struct {
 	scope    Scope
 	config   *conf.Config
 	locals   []string
+	reads    []string
 	guarded  map[string]bool
 	mistakes []error
 }
@@ -91,7 +97,9 @@ func constant(v any) operand {
 }
 
 func (r *rewriter) rewrite(node ast.Node) operand {
+	earlier := len(r.reads)
 	o := r.rewriteBare(node)
+	o.reads = r.reads[earlier:]
 	if len(r.mistakes) == 0 {
 		o.source = node.String()
 	}
@@ -191,7 +199,7 @@ func (r *rewriter) object(n *ast.MapNode) operand {
 func (r *rewriter) unary(n *ast.UnaryNode) operand {
 	if n.Operator == "not" || n.Operator == "!" {
 		inner := r.as(n.Node, sdk.Bool)
-		return operand{node: &ast.UnaryNode{Operator: "not", Node: inner.node}, kind: sdk.Bool, shortcut: inner.shortcut.not()}
+		return operand{node: &ast.UnaryNode{Operator: "not", Node: inner.node}, kind: sdk.Bool, shortcut: inner.shortcut.not(), matching: inner.matching.not()}
 	}
 	inner := r.as(n.Node, numeric)
 	if n.Operator == "+" {

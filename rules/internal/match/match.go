@@ -41,3 +41,6 @@ func (r Resumable) NewScanner() Scanner {
 		return spans, open, nil
 	}
 }
+
+// Nothing is the Finder of no match.
+var Nothing Finder = Resumable(func(text string, _ int, _ bool) ([][2]int, int) { return nil, len(text) })

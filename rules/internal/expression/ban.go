@@ -1,0 +1,227 @@
+package expression
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/jostle/jostle/rules/internal/match"
+	"github.com/jostle/jostle/rules/internal/value"
+	"github.com/jostle/jostle/sdk"
+)
+
+// Ban is something that a condition forbids in a variable's text: one match makes it false.
+type Ban struct {
+	Subject *Variable
+	// Reads names the variables that say what is banned.
+	Reads []string
+	// Listed says that the condition is about a list of the matches, such as urls gives.
+	Listed bool
+
+	// finder gets the value of sought, which is nil for a ban that needs none.
+	finder finderOf
+	sought *part
+	// offends, if set, is run on each match, and says whether the ban is on that one.
+	offends *part
+}
+
+// finderOf returns what looks for a value. It is nil if nothing can match.
+type finderOf func(sought any) (match.Finder, error)
+
+func always(finder match.Finder) finderOf {
+	return func(any) (match.Finder, error) { return finder, nil }
+}
+
+// part is a piece of an expression that is also run by itself.
+type part struct {
+	node    ast.Node
+	program *Program
+}
+
+// Bans is what a condition forbids. Only says that it is true wherever none of them matches.
+type Bans struct {
+	List []Ban
+	Only bool
+}
+
+// BanOn returns the bans of a rule that forbids all that a finder finds.
+func BanOn(subject *Variable, finder match.Finder) Bans {
+	return Bans{[]Ban{{Subject: subject, finder: always(finder)}}, true}
+}
+
+func (b Bans) and(other Bans) Bans {
+	return Bans{slices.Concat(b.List, other.List), b.Only && other.Only}
+}
+
+// matching is the matches that make a condition true, and those that make it false.
+type matching struct{ ifTrue, ifFalse Bans }
+
+func (m matching) not() matching { return matching{m.ifFalse, m.ifTrue} }
+
+// join is `or` if settles is true, else `and`.
+func (m matching) join(other matching, settles bool) matching {
+	if settles {
+		return matching{ifTrue: m.ifTrue.and(other.ifTrue)}
+	}
+	return matching{ifFalse: m.ifFalse.and(other.ifFalse)}
+}
+
+// searching describes a search of the first operand, for the second if there is one.
+func searching(finder finderOf, operands ...operand) matching {
+	if finder == nil || operands[0].variable == nil {
+		return matching{}
+	}
+	ban := Ban{Subject: operands[0].variable, finder: finder}
+	if len(operands) > 1 && !operands[1].constant {
+		ban.sought, ban.Reads = &part{node: operands[1].node}, operands[1].reads
+	} else if len(operands) > 1 {
+		fixed, err := finder(operands[1].value)
+		ban.finder = func(any) (match.Finder, error) { return fixed, err }
+	}
+	return matching{ifTrue: Bans{[]Ban{ban}, true}}
+}
+
+// overItems describes a loop over the matches in a text, such as all(urls(output), ...).
+func (r *rewriter) overItems(name string, list, body operand) matching {
+	judgesEach := name == "all" || name == "any" || name == "none"
+	if !judgesEach || list.items == nil || strings.Contains(body.source, "#index") {
+		return matching{}
+	}
+	item := r.call(List, func(m *Machine, _ []any) (any, error) { return []any{m.item}, nil })
+	var offends ast.Node = &ast.BuiltinNode{Name: name, Arguments: []ast.Node{item.node, &ast.PredicateNode{Node: body.node}}}
+	if name != "any" {
+		offends = &ast.UnaryNode{Operator: "not", Node: offends}
+	}
+	ban := *list.items
+	ban.offends, ban.Reads = &part{node: offends}, body.reads
+	some := matching{ifTrue: Bans{[]Ban{ban}, true}}
+	if name == "any" {
+		return some
+	}
+	return some.not()
+}
+
+// compared describes `has_pii(output) == false`, `len(urls(output)) == 0` and their like.
+func compared(left, right operand, equality bool, satisfied func(order int) bool) matching {
+	var m matching
+	if truth, isTruth := right.value.(bool); isTruth && equality {
+		if m = left.matching; truth != satisfied(0) {
+			return m.not()
+		}
+		return m
+	}
+	if left.counted == nil {
+		return m
+	}
+	m.ifTrue = Bans{[]Ban{*left.counted}, true}
+	var ofNone, ofSome bool
+	switch {
+	case right.value == 0:
+		ofNone, ofSome = satisfied(0), satisfied(1)
+	case right.value == 1 && satisfied(0) == satisfied(1):
+		ofNone, ofSome = satisfied(-1), satisfied(0)
+	}
+	switch {
+	case ofNone == ofSome:
+		return matching{}
+	case ofNone:
+		return m.not()
+	}
+	return m
+}
+
+// compileParts readies the bans of a whole expression, whose parts then name nothing from around them.
+func (r *rewriter) compileParts(bans Bans, source string) (err error) {
+	for _, ban := range bans.List {
+		for _, p := range []*part{ban.sought, ban.offends} {
+			if p != nil && err == nil {
+				p.program, err = r.program(p.node, source)
+			}
+		}
+	}
+	return err
+}
+
+// Streams reports whether the ban's matches can be told before the text has ended. Where the row gives
+// the value, only Scanner can say.
+func (b *Ban) Streams() bool {
+	if b.sought != nil {
+		return true
+	}
+	finder, _ := b.finder(nil)
+	return finder == nil || finder.NewScanner() != nil
+}
+
+func (m *Machine) finder(ctx context.Context, b *Ban, env any) (match.Finder, error) {
+	var sought any
+	if b.sought != nil {
+		var err error
+		if sought, err = m.Run(ctx, b.sought.program, env); err != nil {
+			return nil, err
+		}
+	}
+	finder, err := b.finder(sought)
+	if finder == nil {
+		finder = match.Nothing
+	}
+	return finder, err
+}
+
+// offending keeps the matches that the ban is on.
+func (m *Machine) offending(ctx context.Context, b *Ban, env any, text string, spans [][2]int) ([][2]int, error) {
+	if b.offends == nil {
+		return spans, nil
+	}
+	kept := spans[:0]
+	for _, span := range spans {
+		m.item = text[span[0]:span[1]]
+		offends, err := m.Run(ctx, b.offends.program, env)
+		if _, broken := errors.AsType[*value.Broken](err); broken {
+			return nil, err
+		}
+		// A match of which the condition cannot be told fails the case, and so offends.
+		if err != nil || offends == true {
+			kept = append(kept, span)
+		}
+	}
+	m.item = ""
+	return kept, nil
+}
+
+// Matches returns the text of a ban's subject, and the byte spans in it that are forbidden.
+func (m *Machine) Matches(ctx context.Context, b *Ban, env any) (text string, spans [][2]int, err error) {
+	subject, _ := b.Subject.Get(env)
+	text, isText := value.Text(subject)
+	if !isText {
+		return "", nil, &value.Mismatch{Source: b.Subject.Name, Value: subject, Want: describe(sdk.String)}
+	}
+	finder, err := m.finder(ctx, b, env)
+	if err == nil {
+		spans, err = finder.All(text)
+	}
+	if err == nil {
+		spans, err = m.offending(ctx, b, env, text, spans)
+	}
+	return text, spans, err
+}
+
+// Scanner finds what a ban forbids in a text that is still arriving. It is nil if that cannot be done.
+func (m *Machine) Scanner(ctx context.Context, b *Ban, env any) (match.Scanner, error) {
+	finder, err := m.finder(ctx, b, env)
+	if err != nil {
+		return nil, err
+	}
+	scan := finder.NewScanner()
+	if scan == nil || b.offends == nil {
+		return scan, nil
+	}
+	return func(text string) (spans [][2]int, open int, err error) {
+		if spans, open, err = scan(text); err == nil {
+			spans, err = m.offending(ctx, b, env, text, spans)
+		}
+		return spans, open, err
+	}, nil
+}
