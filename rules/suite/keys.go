@@ -74,7 +74,7 @@ func dataKeys() []key {
 		{name: "templates", shape: textsOrTables, doc: "Texts, or tables of columns, whose {names} are filled from words to make rows."},
 		{name: "words", shape: table, open: true, doc: "A list of words for each {name} in the templates, or of tables for {name.key}."},
 		{name: "audio_dir", shape: text, doc: "The folder of the recordings."},
-		{name: "sample_rate", shape: whole, least: 1000, most: 768_000, doc: "The samples a second of recordings that are headerless PCM."},
+		{name: "sample_rate", shape: whole, least: 4000, most: 384_000, doc: "The samples a second of recordings that are headerless PCM: 16-bit, little-endian, mono."},
 		{name: "adjmap", shape: text, doc: "A file of word equivalences for scoring transcripts."},
 		{name: "normalize", shape: texts, doc: "The steps that tidy transcripts before they are compared."},
 		{name: "case_sensitive", shape: boolean, doc: "Whether case counts when transcripts are compared."},
