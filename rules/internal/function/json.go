@@ -148,7 +148,13 @@ func validate(schema *jsonschema.Schema, v any) (breach string, err error) {
 			err = value.Brokenf("matches_schema: %v", cause)
 		}
 	}()
-	if v, err = decode(v); err != nil {
+	if text, isText := v.(string); isText && json.Valid([]byte(text)) {
+		// The library's own reader keeps a whole number of any length as a number.
+		v, err = jsonschema.UnmarshalJSON(strings.NewReader(text))
+	} else {
+		v, err = decode(v)
+	}
+	if err != nil {
 		return "", err
 	}
 	invalid, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(v))

@@ -2,13 +2,11 @@ package function
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/jostle/jostle/rules/internal/expression"
-	"github.com/jostle/jostle/rules/internal/near"
+	"github.com/jostle/jostle/rules/internal/match"
 	"github.com/jostle/jostle/rules/internal/operator"
 	"github.com/jostle/jostle/rules/internal/pattern"
-	"github.com/jostle/jostle/rules/internal/sensitive"
 	"github.com/jostle/jostle/rules/internal/value"
 	"github.com/jostle/jostle/sdk"
 )
@@ -27,12 +25,14 @@ func rule(name, doc, example string, kind sdk.Kind) *expression.Function {
 	f := define(name, doc, example, sdk.Bool, kinds(sdk.String, kind), nil)
 	f.Bind = func(constants []any) (*expression.Function, error) {
 		prepare := func(operand any) (*operator.Rule, error) { return operator.New(name, value.Plain(operand)) }
+		var finder match.Finder
 		if constants[1] != nil {
 			fixed, err := prepare(constants[1])
 			if err != nil {
 				return nil, err
 			}
 			prepare = func(any) (*operator.Rule, error) { return fixed, nil }
+			finder = fixed.Finder()
 		}
 		bound := calling(func(args []any) (any, error) {
 			if list, ok := args[1].([]string); ok && len(list) == 0 {
@@ -44,6 +44,7 @@ func rule(name, doc, example string, kind sdk.Kind) *expression.Function {
 			}
 			return r.Holds(args[0].(string))
 		})
+		bound.Finder = finder
 		bound.Span = func(args []any) ([2]int, bool) {
 			r, err := prepare(args[1])
 			if err != nil {
@@ -68,61 +69,24 @@ func findAll() *expression.Function {
 			return nil, errNotConstant
 		}
 		p, err := pattern.Compile(source)
-		return calling(func(args []any) (any, error) {
+		if err != nil {
+			return nil, err
+		}
+		bound := calling(func(args []any) (any, error) {
 			text := args[0].(string)
 			spans, err := p.Find(text, -1)
-			matches := make([]any, len(spans))
-			for i, span := range spans {
-				matches[i] = text[span[0]:span[1]]
-			}
-			return matches, err
-		}), err
+			return textsAt(text, spans), err
+		})
+		bound.Items = p
+		return bound, nil
 	}
 	return f
 }
 
-func sensitiveFunctions(host Host) []*expression.Function {
-	personal := define("has_pii",
-		`Whether the text holds personal data: "email", "phone", "card", "iban", "ssn" or "ip", or only the kinds given. Reports mask what it finds.`,
-		`not has_pii(output, ["email", "card"])`, sdk.Bool, kinds(sdk.String, sdk.Strings), nil)
-	personal.Optional = 1
-	personal.Bind = func(constants []any) (*expression.Function, error) {
-		if len(constants) == 1 {
-			return finder(host, sensitive.Personal), nil
-		}
-		names, _ := constants[1].([]string)
-		if len(names) == 0 {
-			return nil, errNotConstant
-		}
-		var set sensitive.Set
-		for _, name := range names {
-			i := slices.Index(sensitive.Names(), name)
-			if i < 0 {
-				return nil, fmt.Errorf("unknown kind %q%s", name, near.Hint(name, sensitive.Names()))
-			}
-			set.Add(1 << i)
-		}
-		return finder(host, set), nil
+func textsAt(text string, spans [][2]int) []any {
+	texts := make([]any, len(spans))
+	for i, span := range spans {
+		texts[i] = text[span[0]:span[1]]
 	}
-	secret := define("has_secret",
-		"Whether the text holds an API key of a well-known shape, a JSON Web Token or a private key. Reports mask what it finds.",
-		`not has_secret(output)`, sdk.Bool, kinds(sdk.String), nil)
-	secret.Bind = func([]any) (*expression.Function, error) { return finder(host, sensitive.Key), nil }
-	return []*expression.Function{personal, secret}
-}
-
-func finder(host Host, set sensitive.Set) *expression.Function {
-	host.Mask(set)
-	span := func(args []any) ([2]int, bool) {
-		if spans := set.Find(args[0].(string)); len(spans) > 0 {
-			return spans[0], true
-		}
-		return [2]int{}, false
-	}
-	f := calling(func(args []any) (any, error) {
-		_, found := span(args)
-		return found, nil
-	})
-	f.Span = span
-	return f
+	return texts
 }

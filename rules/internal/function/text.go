@@ -2,12 +2,10 @@ package function
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/clipperhouse/uax29/v2/sentences"
 	"github.com/clipperhouse/uax29/v2/words"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -33,8 +31,7 @@ func textFunctions() []*expression.Function {
 			`sentence_count(output) <= 3`, sdk.Int, func(text string) int { return len(splitSentences(text)) }),
 		onText("is_url", "Whether the whole text is an http, https or ftp address. It is never fetched.",
 			`is_url(output)`, sdk.Bool, func(text string) bool { return isURL(strings.TrimSpace(text)) }),
-		onText("urls", "The http, https and ftp addresses in a text.",
-			`all(urls(output), # startsWith "https://")`, expression.List, func(text string) any { return value.Plain(findURLs(text)) }),
+		urls(),
 		onText("url_host", "The host of an address in lower case, or nil if the text is none.",
 			`all(urls(output), url_host(#) in ["example.com", "docs.example.com"])`, sdk.Any, urlHost),
 		onText("is_number", "Whether the text reads as a number.",
@@ -76,92 +73,4 @@ func splitWords(text string) []string {
 		}
 	}
 	return all
-}
-
-// splitSentences mends Unicode's breaks after a title or a list number, as in "Dr. Lee" and "1. Go".
-func splitSentences(text string) []string {
-	var all []string
-	start, end := 0, 0
-	for segments := sentences.FromString(text); segments.Next(); {
-		segment := segments.Value()
-		if end += len(segment); end < len(text) && leadsOn(segment) {
-			continue
-		}
-		if sentence := strings.TrimSpace(text[start:end]); hasWord(sentence) {
-			all = append(all, sentence)
-		}
-		start = end
-	}
-	return all
-}
-
-func leadsOn(segment string) bool {
-	segment, ok := strings.CutSuffix(strings.TrimRight(segment, " "), ".")
-	if !ok {
-		return false
-	}
-	switch segment[strings.LastIndexAny(segment, " (\"")+1:] {
-	case "Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "vs", "e.g", "i.e":
-		return true
-	}
-	segment = strings.TrimSpace(segment)
-	return segment != "" && len(segment) <= 2 && strings.Trim(segment, "0123456789") == ""
-}
-
-func parseURL(text string) *url.URL {
-	u, err := url.Parse(text)
-	if err != nil || strings.ContainsFunc(text, unicode.IsSpace) || !hasWord(u.Hostname()) || strings.Contains(u.Hostname(), "..") ||
-		u.Scheme != "http" && u.Scheme != "https" && u.Scheme != "ftp" {
-		return nil
-	}
-	return u
-}
-
-func isURL(text string) bool { return parseURL(text) != nil }
-
-func urlHost(text string) any {
-	if u := parseURL(strings.TrimSpace(text)); u != nil {
-		return strings.ToLower(u.Hostname())
-	}
-	return nil
-}
-
-// findURLs also returns addresses that are not valid, so that a rule on all of them misses none.
-func findURLs(text string) []string {
-	var all []string
-	for {
-		sign := strings.Index(text, "://")
-		if sign < 0 {
-			return all
-		}
-		start := -1
-		for _, scheme := range []string{"https", "http", "ftp"} {
-			if at := sign - len(scheme); at >= 0 && strings.EqualFold(text[at:sign], scheme) {
-				start = at
-			}
-		}
-		if start < 0 {
-			text = text[sign+len("://"):]
-			continue
-		}
-		end := start + urlLength(text[start:])
-		all = append(all, strings.TrimRight(text[start:end], ".,;:!?'*"))
-		text = text[end:]
-	}
-}
-
-// urlLength ends an address at a space, a quote, or a bracket that it did not open.
-func urlLength(text string) int {
-	open := 0
-	for at, r := range text {
-		switch {
-		case r == '(' || r == '[':
-			open++
-		case (r == ')' || r == ']') && open > 0:
-			open--
-		case unicode.IsSpace(r) || strings.ContainsRune(")]<>\"`“”。，、）", r):
-			return at
-		}
-	}
-	return len(text)
 }

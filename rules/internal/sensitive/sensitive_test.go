@@ -6,9 +6,9 @@ import (
 	"unicode/utf8"
 )
 
-func TestFinds(t *testing.T) {
+func samples() map[Set][]string {
 	body := strings.Repeat("aB3", 12)
-	for set, texts := range map[Set][]string{
+	return map[Set][]string{
 		Email: {"ann@example.com", "o'neil+x@mail.example.co.uk", "josé@bücher.de"},
 		Phone: {"+1 415 555 0132", "+14155550132", "(415) 555-0132", "415.555.0132", "1-800-555-0199", "+44 (0)20 7946 0958", "020 7946 0958", "01 23 45 67 89"},
 		Card:  {"4111111111111111", "4111 1111 1111 1111", "5500-0000-0000-0004", "3782 822463 10005", "4111\u00a01111\u00a01111\u00a01111"},
@@ -19,7 +19,11 @@ func TestFinds(t *testing.T) {
 			"sk-" + body, "sk-proj-" + body, "ghp_" + body, "hf_" + body, "AKIA" + strings.Repeat("A7", 8), "eyJ" + body + "." + body + ".a",
 			"-----BEGIN RSA PRIVATE" + " KEY-----\n" + body + "\n-----END RSA PRIVATE KEY-----",
 		},
-	} {
+	}
+}
+
+func TestFinds(t *testing.T) {
+	for set, texts := range samples() {
 		for _, text := range texts {
 			for _, frame := range [][2]string{{"", ""}, {"Use ", ". Then"}, {`"x":"`, `"}`}, {"号码是", "。"}, {"no. 7: ", ", or 12"}} {
 				want := frame[0] + strings.Repeat("*", utf8.RuneCountInString(text)) + frame[1]
