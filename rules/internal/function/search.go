@@ -45,6 +45,18 @@ func rule(name, doc, example string, kind sdk.Kind) *expression.Function {
 			return r.Holds(args[0].(string))
 		})
 		bound.Finder = finder
+		if constants[1] == nil && name != "contains_all" {
+			bound.FinderOf = func(sought any) (match.Finder, error) {
+				if list, ok := sought.([]string); ok && len(list) == 0 {
+					return nil, nil
+				}
+				r, err := prepare(sought)
+				if err != nil {
+					return nil, err
+				}
+				return r.Finder(), nil
+			}
+		}
 		bound.Span = func(args []any) ([2]int, bool) {
 			r, err := prepare(args[1])
 			if err != nil {
