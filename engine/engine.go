@@ -45,7 +45,7 @@ func Run(ctx context.Context, document *suite.Document, options Options) (*repor
 		return withoutData(ctx, s)
 	}
 	masker := mask.Masker(s.Mask)
-	p, err := pipeline.Open(ctx, s, taskNamed(s.Task), options.settings(), options.host(masker))
+	p, err := pipeline.Open(ctx, s, taskNamed(s.Task), options.settings(plugins.Fingerprint), options.host(masker))
 	if err != nil {
 		return nil, masker.Error(err)
 	}
@@ -63,7 +63,7 @@ func Run(ctx context.Context, document *suite.Document, options Options) (*repor
 			return nil, invalid.Mark(masker.Error(wrong))
 		}
 	}
-	r, tests := newReport(p, result.Notes, options)
+	r, tests := newReport(p, result, options)
 	if options.DryRun {
 		result.Totals.Metrics.Reset()
 	}
@@ -104,14 +104,14 @@ func withoutData(ctx context.Context, s *suite.Suite) (*report.Report, error) {
 }
 
 // newReport returns a report without its totals, and the tests as it is to show them.
-func newReport(p *pipeline.Pipeline, notes []string, options Options) (*report.Report, []tally.Plan) {
+func newReport(p *pipeline.Pipeline, result pipeline.Result, options Options) (*report.Report, []tally.Plan) {
 	s, tests := p.Plan.Suite, slices.Clone(p.Plan.Tests)
 	r := &report.Report{
 		Version: report.Version, Suite: s.Name, Task: s.Task, Seed: s.Seed,
 		Data:     report.Data{Files: s.Data.Paths, Inputs: slices.Clone(p.Plan.Layout.Inputs), Assumed: p.Plan.Assumed},
-		AllCases: options.AllCases, DryRun: options.DryRun, Warnings: slices.Concat(s.Warnings, p.Plan.Warnings, notes),
+		AllCases: options.AllCases, DryRun: options.DryRun, Warnings: slices.Concat(s.Warnings, p.Plan.Warnings, result.Notes),
+		Model: result.Model, Judge: result.Judge,
 	}
-	r.Model, r.Judge = p.Models.Report()
 	if options.Shard.Count > 0 {
 		r.Shard = options.Shard.String()
 	}
@@ -119,9 +119,6 @@ func newReport(p *pipeline.Pipeline, notes []string, options Options) (*report.R
 		for i := range tests {
 			tests[i].Skip = cmp.Or(tests[i].Skip, dryRunReason)
 		}
-	}
-	if options.DryRun && r.Judge != nil {
-		r.Warnings = append(r.Warnings, "the judge's calls depend on the model's answers, so a dry run cannot count them")
 	}
 	return r, tests
 }

@@ -50,7 +50,7 @@ func TestResultsDoNotDependOnTheOrderOfRows(t *testing.T) {
 			cases[fmt.Sprint(c.Test, lines[c.Row-1], c.Variant)] = asJSON([]any{c.Input, c.Verdict, c.Edits})
 		}
 		for i := range r.Tests {
-			r.Tests[i].Samples = nil
+			r.Tests[i].Samples, r.Tests[i].Blocks = nil, nil
 		}
 		return cases, asJSON([]any{r.Metrics, r.Tests})
 	}

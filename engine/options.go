@@ -47,11 +47,13 @@ type Options struct {
 	Strict bool
 	// DryRun checks the suite, its examples and the data, and counts the calls that a run would make.
 	DryRun bool
-	// Resume takes answers from the cache even for a model that is not pinned.
+	// Resume takes answers from the cache even for a model that is not pinned: those of its latest run,
+	// and those that that run resumed.
 	Resume bool
 	// EarlyStop stops each pass-rate test once it is settled. It holds all the rows in memory.
 	EarlyStop bool
 	// Shrink is how many of each test's first failing cases to reduce to their minimal edits.
+	// One row gives at most a twentieth of them, rounded up.
 	Shrink int
 	// Baseline is the earlier run that thresholds see as baseline.
 	Baseline *report.Report
@@ -128,10 +130,10 @@ func (o Options) check() error {
 	return nil
 }
 
-func (o Options) settings() pipeline.Settings {
+func (o Options) settings(plugins string) pipeline.Settings {
 	return pipeline.Settings{
 		Limit: o.Limit, Jobs: o.Jobs, Shrink: o.Shrink, Shard: o.Shard.Index, Shards: o.Shard.Count,
-		AllCases: o.AllCases, DryRun: o.DryRun, EarlyStop: o.EarlyStop && !o.DryRun,
+		AllCases: o.AllCases, DryRun: o.DryRun, EarlyStop: o.EarlyStop && !o.DryRun, Plugins: plugins,
 	}
 }
 

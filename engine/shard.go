@@ -99,6 +99,9 @@ func readShard(dir string) (*shard, error) {
 	case r.Partial != "":
 		return nil, fmt.Errorf("%s: shard %s did not finish (%s); run it again", dir, r.Shard, r.Partial)
 	}
+	if later := report.Unfinished(dir); later != "" {
+		return nil, fmt.Errorf("%s: a later run of shard %s did not finish; run it again, or remove %s to merge the earlier one", dir, r.Shard, later)
+	}
 	s, path := &shard{dir: dir, report: r}, filepath.Join(dir, shardFile)
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // significance is the p-value below which a difference is called real.
@@ -50,12 +51,15 @@ func Compare(before, after *Report, beforeCases, afterCases iter.Seq2[Case, erro
 			}
 		}
 	}
+	if sameRows(before, after) {
+		comparison.testMetrics(before, after, pairings)
+	}
 	for i := range after.Tests {
 		t := &after.Tests[i]
 		change := TestChange{Name: t.Name, Change: Added, After: outcomeOf(t)}
 		if p := pairings[t.Name]; p != nil {
 			p.checkRecords()
-			change = p.result()
+			change = p.result(comparison.Metrics)
 		}
 		comparison.Tests = append(comparison.Tests, change)
 	}
@@ -67,19 +71,36 @@ func Compare(before, after *Report, beforeCases, afterCases iter.Seq2[Case, erro
 	return comparison, nil
 }
 
+// sameRows reports whether the runs' own metrics are about the same rows.
+func sameRows(before, after *Report) bool {
+	whole := before.Partial == "" && after.Partial == "" && before.Rows == after.Rows
+	// Runs that stop early visit the rows in an order that the seed decides.
+	sameOrder := before.Seed == after.Seed || !stoppedEarly(before) && !stoppedEarly(after)
+	return whole && sameOrder && before.Task == after.Task && before.Shard == after.Shard && !otherData(before, after)
+}
+
+// testMetrics tests the metrics of the unperturbed rows.
+func (c *Comparison) testMetrics(before, after *Report, pairings map[string]*pairing) {
+	named, wordErrors := namedBy(after.Tests...), map[int]int{}
+	for _, t := range after.Tests {
+		if p := pairings[t.Name]; p != nil && p.basis == sameCases && !t.varies() {
+			maps.Copy(wordErrors, p.wordErrors)
+		}
+	}
+	testMetrics(c.Metrics, measuredRun(before), measuredRun(after), named, wordErrors)
+	if c.Lost = lostMetrics(before.Metrics, after.Metrics, named); c.Lost != nil {
+		c.Notes = append(c.Notes, "The later run has no value for "+strings.Join(c.Lost, " or ")+", which the earlier one has.")
+	}
+	for _, m := range c.Metrics {
+		if m.Change == Unpaired {
+			c.Notes = append(c.Notes, "The change in "+m.Name+" is not tested, since a run did not store it by blocks of rows: make that run again.")
+		}
+	}
+}
+
 func runOf(r *Report) Run { return Run{Model: r.Model, Verdict: r.Verdict, Rows: r.Rows, Seed: r.Seed} }
 
 func outcomeOf(t *Test) *Outcome { return &Outcome{Verdict: t.Verdict, Counts: t.Counts} }
-
-func metricChanges(before, after Metrics) []MetricChange {
-	var changes []MetricChange
-	for _, name := range slices.Sorted(maps.Keys(after)) {
-		if earlier, ok := before[name]; ok {
-			changes = append(changes, MetricChange{Name: name, Before: earlier, After: after[name]})
-		}
-	}
-	return changes
-}
 
 // otherData is false for a partial run, whose fingerprint covers only the rows that it reached.
 func otherData(before, after *Report) bool {
@@ -101,6 +122,9 @@ func differences(before, after *Report) []string {
 	}
 	if before.Seed != after.Seed {
 		notes = append(notes, fmt.Sprintf("The runs have different seeds (%d and %d), so perturbed cases are not paired and a change may be chance.", before.Seed, after.Seed))
+	}
+	if a, b := before.Judge, after.Judge; (a == nil) != (b == nil) || a != nil && (a.Type != b.Type || a.Name != b.Name) {
+		notes = append(notes, "The runs have different judges, so a change may come from the judge.")
 	}
 	if before.Shard != after.Shard {
 		notes = append(notes, fmt.Sprintf("The runs are different shards (%s and %s): merge the shards of each run first.", cmp.Or(before.Shard, "whole"), cmp.Or(after.Shard, "whole")))

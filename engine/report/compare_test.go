@@ -116,7 +116,7 @@ func TestCompareListsTestsAndMetrics(t *testing.T) {
 	before.report.Metrics, after.report.Metrics = report.Metrics{"f1": 0.5, "ece": 0}, report.Metrics{"f1": 0.75, "aurc": 0}
 	c := compare(t, before, after)
 	if len(c.Tests) != 2 || c.Tests[0].Change != report.Added || c.Tests[1].Change != report.Removed ||
-		len(c.Metrics) != 1 || c.Metrics[0] != (report.MetricChange{Name: "f1", Before: 0.5, After: 0.75}) {
+		len(c.Metrics) != 1 || c.Metrics[0] != (report.MetricChange{Name: "f1", Before: 0.5, After: 0.75, Change: report.Unpaired}) {
 		t.Errorf("%+v", c)
 	}
 }

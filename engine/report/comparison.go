@@ -1,5 +1,7 @@
 package report
 
+import "slices"
+
 // Comparison sets a run beside an earlier one.
 type Comparison struct {
 	Before Run `json:"before"`
@@ -8,7 +10,9 @@ type Comparison struct {
 	Notes []string `json:"notes,omitempty"`
 	// Metrics are those of the unperturbed rows.
 	Metrics []MetricChange `json:"metrics,omitempty"`
-	Tests   []TestChange   `json:"tests"`
+	// Lost names the main metrics that the earlier run has and the later one, on the same rows, lacks.
+	Lost  []string     `json:"lost,omitempty"`
+	Tests []TestChange `json:"tests"`
 }
 
 // Run names one side of a comparison.
@@ -26,13 +30,19 @@ type MetricChange struct {
 	Name   string  `json:"name"`
 	Before float64 `json:"before"`
 	After  float64 `json:"after"`
+	// Change is set, where the runs have the same rows, for the task's main metrics and those that a
+	// threshold names. It is Unpaired where a run did not store what the test needs.
+	Change Change `json:"change,omitempty"`
+	// PValue is from a two-sided sign-flip test on the change in each block of rows.
+	PValue *float64 `json:"p_value,omitempty"`
 }
 
 // Change is what became of a test.
 type Change string
 
-// The changes. Worse and Better need a paired test with p below 0.05; without that, cases or
-// metrics that changed make a test Unclear. Unpaired means that the runs' cases could not be matched.
+// The changes. Worse and Better need a paired test with p below 0.05, of the cases or of a
+// metric, and Worse comes first. Without that, cases or metrics that changed make a test Unclear.
+// Unpaired means that the runs' cases could not be matched.
 const (
 	Worse    Change = "worse"
 	Better   Change = "better"
@@ -69,4 +79,15 @@ type TestChange struct {
 type Outcome struct {
 	Verdict Verdict `json:"verdict,omitempty"`
 	Counts
+}
+
+// Regressed reports whether a test or a metric got worse, or is gone, or cannot be shown not to have got worse.
+func (c *Comparison) Regressed() bool {
+	suspect := func(m MetricChange) bool { return m.Change == Worse || m.Change == Unpaired && m.worsened() }
+	for _, t := range c.Tests {
+		if t.Change == Worse || t.Change == Unpaired || t.Change == Removed || slices.ContainsFunc(t.Metrics, suspect) {
+			return true
+		}
+	}
+	return len(c.Lost) > 0 || slices.ContainsFunc(c.Metrics, suspect)
 }

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"hash/maphash"
-	"math"
+	"maps"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // maxChangeSamples is how many newly failing cases, and how many fixed ones, a test keeps.
@@ -30,13 +31,17 @@ type earlierCase struct {
 	verdict Verdict
 	// later is the later run's verdict, if it recorded the case.
 	later Verdict
+	// wordErrors is -1 where the case has no words.
+	wordErrors int
 }
 
 // pairing matches the cases of one test in two runs.
 type pairing struct {
 	before, after *Test
-	basis         basis
-	note          string
+	// measured has the earlier run's metrics for the test, and the later run's.
+	measured [2]measured
+	basis    basis
+	note     string
 	// allCases says that both runs recorded passes too, so that the recorded pairs are a fair sample.
 	allCases bool
 	seed     maphash.Seed
@@ -47,19 +52,23 @@ type pairing struct {
 	broken   int
 	// rowChanges has, for each row, its new failures less its fixes.
 	rowChanges map[int]int
+	// wordErrors has each row's growth in word errors, over the cases that both runs recorded.
+	wordErrors map[int]int
 	change     TestChange
 }
 
 func newPairing(before, after *Report, a, b *Test) *pairing {
 	p := &pairing{
 		before: a, after: b, allCases: before.AllCases && after.AllCases, seed: maphash.MakeSeed(),
-		earlier: map[caseKey]earlierCase{}, rowChanges: map[int]int{},
+		earlier: map[caseKey]earlierCase{}, rowChanges: map[int]int{}, wordErrors: map[int]int{},
+		measured: [2]measured{measuredTest(before, a), measuredTest(after, b)},
 	}
 	p.basis, p.note = basisOf(before, after, a, b)
 	return p
 }
 
 func basisOf(before, after *Report, a, b *Test) (basis, string) {
+	changed := changedSettings(a, b)
 	switch {
 	case before.Task != after.Task:
 		return nothingShared, "different tasks"
@@ -69,8 +78,10 @@ func basisOf(before, after *Report, a, b *Test) (basis, string) {
 		return nothingShared, "different data"
 	case before.Seed != after.Seed && len(b.Perturb) > 0:
 		return nothingShared, "different seeds"
-	case !slices.Equal(a.Perturb, b.Perturb) || !reflect.DeepEqual(a.Prob, b.Prob) || a.Repeat != b.Repeat:
-		return nothingShared, "the test was changed"
+	case slices.Equal(changed, []string{"where"}):
+		return recordedOnly, "the test was changed: where"
+	case changed != nil:
+		return nothingShared, "the test was changed: " + strings.Join(changed, ", ")
 	case before.Partial != "" || after.Partial != "":
 		return recordedOnly, "a run is partial"
 	case a.StoppedAt > 0 || b.StoppedAt > 0:
@@ -79,6 +90,33 @@ func basisOf(before, after *Report, a, b *Test) (basis, string) {
 		return recordedOnly, "the runs judged different cases"
 	}
 	return sameCases, ""
+}
+
+// changedSettings names what differs between two tests. One from the first release tells only of the first three.
+func changedSettings(a, b *Test) (changed []string) {
+	differs := map[string]bool{"perturb": !slices.Equal(a.Perturb, b.Perturb), "prob": !reflect.DeepEqual(a.Prob, b.Prob), "repeat": a.Repeat != b.Repeat}
+	if a.Definition != nil && b.Definition != nil && !differs["perturb"] {
+		for _, definition := range []map[string]string{a.Definition, b.Definition} {
+			for key := range definition {
+				differs[key] = a.Definition[key] != b.Definition[key]
+			}
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(differs)) {
+		if differs[key] {
+			changed = append(changed, key)
+		}
+	}
+	return changed
+}
+
+func (t *Test) varies() bool { return len(t.Perturb) > 0 || t.Repeat > 0 }
+
+func wordErrorsOf(c *Case) int {
+	if c.Speech == nil || c.Speech.Words == nil {
+		return -1
+	}
+	return c.Speech.Words.Errors()
 }
 
 func (p *pairing) hash(c *Case) uint64 {
@@ -96,7 +134,7 @@ func (p *pairing) remember(c *Case) {
 		p.failures[0]++
 	}
 	if p.basis != nothingShared {
-		p.earlier[caseKey{c.Row, c.Variant}] = earlierCase{input: p.hash(c), verdict: c.Verdict}
+		p.earlier[caseKey{c.Row, c.Variant}] = earlierCase{input: p.hash(c), verdict: c.Verdict, wordErrors: wordErrorsOf(c)}
 	}
 }
 
@@ -113,6 +151,9 @@ func (p *pairing) match(c *Case) {
 		if input := p.hash(c); input != 0 && earlier.input != 0 && input != earlier.input {
 			p.basis, p.note = nothingShared, "the runs have different inputs"
 			return
+		}
+		if errors := wordErrorsOf(c); errors >= 0 && earlier.wordErrors >= 0 {
+			p.wordErrors[c.Row] += errors - earlier.wordErrors
 		}
 		earlier.later = c.Verdict
 		p.earlier[key] = earlier
@@ -167,7 +208,8 @@ func (p *pairing) checkRecords() {
 	}
 }
 
-func (p *pairing) result() TestChange {
+// result takes the changes in the metrics of the unperturbed rows.
+func (p *pairing) result(unperturbed []MetricChange) TestChange {
 	change := p.change
 	if p.basis == nothingShared {
 		change = TestChange{}
@@ -183,22 +225,31 @@ func (p *pairing) result() TestChange {
 		change.Change = Unpaired
 		return change
 	}
-	pValue := signFlip(p.rowChanges)
-	change.PValue = &pValue
-	switch {
-	case change.NewlyFailing == 0 && change.Fixed == 0 && slices.ContainsFunc(change.Metrics, MetricChange.moved):
-		change.Change, change.Note = Unclear, cmp.Or(change.Note, "no case changed its verdict, but metrics moved")
-	case change.NewlyFailing == 0 && change.Fixed == 0:
-		change.Change = Same
-	case pValue >= significance:
-		change.Change = Unclear
-	case change.NewlyFailing > change.Fixed:
-		change.Change = Worse
-	default:
-		change.Change = Better
+	change.PValue = new(signFlip(p.rowChanges))
+	if p.basis == sameCases {
+		testMetrics(change.Metrics, p.measured[0], p.measured[1], namedBy(*p.after), p.wordErrors)
+	}
+	change.decide()
+	// A model that has stopped reading its input agrees with itself more than ever.
+	if change.Change == Better && p.after.varies() && hasChange(unperturbed, Worse) {
+		change.Change, change.Note = Worse, "steadier, but worse on the unperturbed rows"
 	}
 	return change
 }
 
-// moved ignores what reports do not show, such as the wobble of a model's scores between batches.
-func (m MetricChange) moved() bool { return math.Abs(m.After-m.Before) >= 0.001 }
+// decide sets Change from the tests of the cases and of the metrics.
+func (t *TestChange) decide() {
+	casesDiffer := *t.PValue < significance
+	switch {
+	case casesDiffer && t.NewlyFailing > t.Fixed, hasChange(t.Metrics, Worse):
+		t.Change = Worse
+	case casesDiffer, hasChange(t.Metrics, Better):
+		t.Change = Better
+	case t.NewlyFailing > 0 || t.Fixed > 0:
+		t.Change = Unclear
+	case slices.ContainsFunc(t.Metrics, MetricChange.moved):
+		t.Change, t.Note = Unclear, cmp.Or(t.Note, "no case changed its verdict, but metrics moved")
+	default:
+		t.Change = Same
+	}
+}

@@ -20,6 +20,18 @@ const (
 	RowsFile   = "rows.jsonl"
 )
 
+// PartialDir is the folder, within that of a complete run, for a later run that did not finish.
+const PartialDir = "partial"
+
+// Unfinished returns the path of the PartialDir in a run's folder, or "" if no partial run is there.
+func Unfinished(dir string) string {
+	path := filepath.Join(dir, PartialDir)
+	if r, err := Read(path); err != nil || r.Partial == "" {
+		return ""
+	}
+	return path
+}
+
 // Read reads the report in a run's folder. It refuses a later version of the format.
 func Read(dir string) (*Report, error) {
 	path := filepath.Join(dir, ReportFile)

@@ -19,6 +19,10 @@ const (
 // Metrics maps a metric's name to its value. One that is undefined is absent.
 type Metrics map[string]float64
 
+// Blocks has a metric's value in each of some blocks of rows, for a paired test between two runs. The
+// values are parted by spaces, with "-" for one that is undefined.
+type Blocks map[string]string
+
 // Report is the result of a run.
 type Report struct {
 	Version int    `json:"version"`
@@ -38,6 +42,7 @@ type Report struct {
 	// Metrics and Details are about the unperturbed rows.
 	Metrics Metrics  `json:"metrics"`
 	Details *Details `json:"details,omitempty"`
+	Blocks  Blocks   `json:"blocks,omitempty"`
 	Model   *Model   `json:"model,omitempty"`
 	Judge   *Model   `json:"judge,omitempty"`
 	Tests   []Test   `json:"tests"`
@@ -74,6 +79,9 @@ type Model struct {
 	// Calls counts inputs sent, and Cached those that the cache answered.
 	Calls  int `json:"calls"`
 	Cached int `json:"cached"`
+	// In a dry run, AtMost says that Calls is an upper bound, and ShrinkCalls is the most that shrinking can add.
+	AtMost      bool `json:"at_most,omitempty"`
+	ShrinkCalls int  `json:"shrink_calls,omitempty"`
 }
 
 // Counts are the outcomes of a set of cases. Cases is Passed plus Failed.
@@ -94,6 +102,8 @@ type Test struct {
 	Perturb []string `json:"perturb,omitempty"`
 	Prob    *float64 `json:"prob,omitempty"`
 	Sweep   *Sweep   `json:"sweep,omitempty"`
+	// Definition has a hash of each further setting that decides the test's cases, such as params.
+	Definition map[string]string `json:"definition,omitempty"`
 	// Repeat is set for a noise floor, whose failed cases are the model disagreeing with itself.
 	Repeat  int     `json:"repeat,omitempty"`
 	Verdict Verdict `json:"verdict,omitempty"`
@@ -111,6 +121,8 @@ type Test struct {
 	// Totals has the other numbers that the threshold uses, such as p95(latency_ms).
 	Totals  Metrics  `json:"totals,omitempty"`
 	Details *Details `json:"details,omitempty"`
+	// Blocks is absent where Metrics are the run's own.
+	Blocks Blocks `json:"blocks,omitempty"`
 	// StoppedAt is the number of rows after which an early stop settled the test.
 	StoppedAt int     `json:"stopped_at,omitempty"`
 	Causes    []Cause `json:"causes,omitempty"`

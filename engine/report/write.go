@@ -23,6 +23,9 @@ func (r *Report) WriteJSON(w io.Writer) error {
 			samples[j] = samples[j].finite()
 		}
 		stored.Tests[i].Samples = samples
+		if o := stored.Tests[i].Overlap; o != nil && o.LeastAlike != nil {
+			stored.Tests[i].Overlap = &Overlap{Cases: o.Cases, LeastAlike: new(o.LeastAlike.finite()), Likeness: o.Likeness}
+		}
 	}
 	return encode(w, &stored, "  ")
 }

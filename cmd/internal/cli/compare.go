@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 
 	"github.com/jostle/jostle/cmd/internal/job"
 	"github.com/jostle/jostle/cmd/internal/outdir"
@@ -23,7 +22,7 @@ func newCompareCommand(a *app) *cobra.Command {
 		RunE:    func(_ *cobra.Command, dirs []string) error { return a.compare(dirs[0], dirs[1], out) },
 	}
 	out.addFormatFlags(cmd)
-	cmd.Flags().BoolVar(&out.strict, "strict", false, "exit 1 if a test got worse, is gone, or has cases that could not be paired")
+	cmd.Flags().BoolVar(&out.strict, "strict", false, "exit 1 if a test or a metric got worse, is gone, or has cases that could not be paired")
 	return cmd
 }
 
@@ -35,6 +34,11 @@ func (a *app) compare(before, after string, o output) error {
 	if err != nil {
 		return job.Invalid(err)
 	}
+	later := report.Unfinished(after)
+	superseded := later != ""
+	if superseded {
+		r.Comparison.Notes = append(r.Comparison.Notes, "The latest run into "+after+" did not finish and is in "+later+", so this is the run before it.")
+	}
 	if o.out != "" {
 		if err := storeCopy(r, after, o.out); err != nil {
 			return err
@@ -43,10 +47,7 @@ func (a *app) compare(before, after string, o output) error {
 	if err := a.print(o.format, r, true); err != nil {
 		return err
 	}
-	suspect := func(t report.TestChange) bool {
-		return t.Change == report.Worse || t.Change == report.Unpaired || t.Change == report.Removed
-	}
-	if o.strict && slices.ContainsFunc(r.Comparison.Tests, suspect) {
+	if o.strict && (r.Comparison.Regressed() || superseded) {
 		return errFailed
 	}
 	return nil

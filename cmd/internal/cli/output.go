@@ -70,7 +70,9 @@ func (a *app) deliver(o output, produce func(engine.Options) (*report.Report, er
 		r.Comparison.Before.Name = o.baseline
 	}
 	if dir != nil && !r.DryRun {
-		err = dir.Finish(r)
+		if err = dir.Finish(r); err == nil && dir.Aside() != "" {
+			a.messages.log(fmt.Sprintf("note: %s keeps the complete run that it had, and this partial one is in %s", o.out, dir.Aside()))
+		}
 	}
 	return cmp.Or(runErr, errors.Join(err, a.print(o.format, r, false)), verdictError(r))
 }

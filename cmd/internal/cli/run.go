@@ -28,6 +28,7 @@ func newRunCommand(a *app) *cobra.Command {
 			"3 a test broke or the run could not finish, 130 interrupted.",
 		Example: "  jostle run\n" +
 			"  jostle run suite.toml reviews.csv --shrink --out results\n" +
+			"  jostle run task=mnli custom_model=roberta_large_mnli mnli.jsonl\n" +
 			"  jostle run policy.toml - < outputs.jsonl",
 	}
 	describe := addJobFlags(cmd)
@@ -58,20 +59,24 @@ func newRunCommand(a *app) *cobra.Command {
 func addJobFlags(cmd *cobra.Command) func(args []string) (job.Job, error) {
 	var j job.Job
 	var seed int64
+	var models repeatable
 	flags := cmd.Flags()
-	flags.StringVar(&j.Model, "model", "", "take the model from a file, or from a `TEMPLATE` that is bundled or in ./configs/custom_model")
+	flags.Var(&models, "model", "take the model from a file, or from a `TEMPLATE` that is bundled or in ./configs/custom_model")
 	flags.StringArrayVar(&j.Set, "set", nil, "override a key of the suite with `KEY=VALUE`, such as model.type=vader; may be repeated")
 	flags.StringArrayVar(&j.Only, "only", nil, "run only the test or sweep with this `NAME`; may be repeated")
 	flags.Int64Var(&seed, "seed", 0, "replace the suite's seed with `N`")
 	flags.IntVar(&j.Limit, "limit", 0, "read only the first `N` rows")
-	flags.IntVar(&j.Shrink, "shrink", 0, "find the edits that matter in each test's first `N` failing cases")
+	flags.IntVar(&j.Shrink, "shrink", 0, "find the edits that matter in `N` of each test's first failing cases, spread over rows")
 	flags.Lookup("shrink").NoOptDefVal = "20"
 	flags.BoolVar(&j.AllCases, "all-cases", false, "write passed cases to cases.jsonl too")
 	flags.BoolVar(&j.NoCache, "no-cache", false, "neither read nor keep the model's answers")
-	flags.BoolVar(&j.Resume, "resume", false, "reuse the answers of earlier runs, even of a model that is not pinned")
+	flags.BoolVar(&j.Resume, "resume", false, "reuse the answers of the latest run, even of a model that is not pinned")
 	return func(args []string) (job.Job, error) {
-		if j.Suite = job.DefaultSuite; len(args) > 0 {
-			j.Suite, j.Data = args[0], args[1:]
+		if err := j.TakeArguments(args); err != nil {
+			return j, job.Invalid(err)
+		}
+		if j.Model = models.String(); len(models) > 1 {
+			cmd.PrintErrf("warning: --model is given %d times, and only the last, %q, is run; to compare models, run each with --out and use jostle compare\n", len(models), j.Model)
 		}
 		if flags.Changed("seed") {
 			j.Seed = &seed
@@ -86,6 +91,23 @@ func addJobFlags(cmd *cobra.Command) func(args []string) (job.Job, error) {
 		}
 		return j, nil
 	}
+}
+
+// repeatable is a flag of which the last value counts, and the others are known.
+type repeatable []string
+
+func (*repeatable) Type() string { return "string" }
+
+func (r *repeatable) Set(value string) error {
+	*r = append(*r, value)
+	return nil
+}
+
+func (r *repeatable) String() string {
+	if len(*r) == 0 {
+		return ""
+	}
+	return (*r)[len(*r)-1]
 }
 
 func parseShard(text string) (engine.Shard, error) {

@@ -28,8 +28,10 @@ type Dir struct {
 	path, staging string
 	// created says that the folder is new, so that Discard may remove it.
 	created bool
-	earlier manifest
-	files   map[string]*stagedFile
+	// setAside says that path has moved to the folder for a partial run.
+	setAside bool
+	earlier  manifest
+	files    map[string]*stagedFile
 	// err is the first failure, after which the run is no longer whole.
 	err error
 	// open makes a staged file; tests put a full disk here.
@@ -107,7 +109,7 @@ func (d *Dir) Cases() iter.Seq2[report.Case, error] {
 }
 
 // Finish writes the report and its views, and puts all files in place of the earlier run's. If it
-// cannot write them all, it leaves the earlier run as it was.
+// cannot write them all, or the run is partial and the earlier one is not, it leaves the earlier run as it was.
 func (d *Dir) Finish(r *report.Report) error {
 	defer d.Discard()
 	if d.err != nil {
@@ -126,7 +128,7 @@ func (d *Dir) Finish(r *report.Report) error {
 	if err := d.write(report.ReportFile, r.WriteJSON); err != nil {
 		return d.failed(err)
 	}
-	return d.failed(d.publish())
+	return d.failed(d.place(r))
 }
 
 // Discard drops what was staged. It does nothing after Finish.

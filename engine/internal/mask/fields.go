@@ -12,11 +12,12 @@ import (
 var safe = sync.OnceValue(func() map[field]bool {
 	fields := map[field]bool{}
 	for owner, names := range map[reflect.Type][]string{
-		reflect.TypeFor[report.Report](): {"Suite", "Data", "Model", "Judge"},
-		reflect.TypeFor[report.Test]():   {"Name", "Perturb", "Sweep", "Threshold", "Totals", "Samples"},
-		reflect.TypeFor[report.Slice]():  {"Column"},
-		reflect.TypeFor[report.Case]():   {"Test", "File", "Edits"},
-		reflect.TypeFor[report.Span]():   {"Column"},
+		reflect.TypeFor[report.Report]():  {"Suite", "Data", "Model", "Judge", "Blocks"},
+		reflect.TypeFor[report.Test]():    {"Name", "Perturb", "Sweep", "Threshold", "Totals", "Samples", "Blocks", "Definition"},
+		reflect.TypeFor[report.Overlap](): {"LeastAlike"},
+		reflect.TypeFor[report.Slice]():   {"Column"},
+		reflect.TypeFor[report.Case]():    {"Test", "File", "Edits"},
+		reflect.TypeFor[report.Span]():    {"Column"},
 	} {
 		for _, name := range names {
 			found, _ := owner.FieldByName(name)

@@ -40,7 +40,7 @@ func (c *counter) startRow(r *row) {
 	}
 	c.outcomes = c.outcomes[:0]
 	c.totals.Rows++
-	c.totals.Metrics.Add(item)
+	c.totals.Metrics.Add(r.Number, item)
 	if plan.variants > 0 {
 		c.totals.Sameness.Add(&item.Answer)
 	}
@@ -68,7 +68,7 @@ func (c *counter) addTest(ctx context.Context, r *row, t *test, p *pick) (counts
 			groups = append(groups, group)
 		}
 	}
-	totals.Original.Add(&r.item)
+	totals.Original.Add(r.Number, &r.item)
 	if t.wholeRows {
 		totals.AddWholeRow(r.Values[c.evaluator.plan.whole])
 	}
@@ -80,7 +80,7 @@ func (c *counter) addTest(ctx context.Context, r *row, t *test, p *pick) (counts
 			o.finding, o.item, o.variant = tried.finding, &tried.item, tried.variant
 		}
 		for _, group := range groups {
-			group.Metrics.Add(o.item)
+			group.Metrics.Add(r.Number, o.item)
 		}
 		switch err := c.addNumbers(ctx, t, o.item); {
 		case err != nil:
@@ -118,7 +118,7 @@ func (c *counter) count(counts *tally.Counts, o *outcome) {
 	switch o.verdict {
 	case report.Pass:
 		counts.Passed++
-		if o.variant == nil && !c.evaluator.plan.AllCases {
+		if o.variant == nil && o.cause == nil && !c.evaluator.plan.AllCases {
 			return
 		}
 	case report.Fail:

@@ -19,6 +19,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/tally"
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/internal/variant"
+	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
 )
@@ -28,6 +29,8 @@ type Settings struct {
 	Limit, Jobs, Shrink         int
 	Shard, Shards               int
 	AllCases, DryRun, EarlyStop bool
+	// Plugins has NAME=FINGERPRINT for each plugin, parted by spaces.
+	Plugins string
 }
 
 // Host is what a run reaches outside itself. Recorder and Progress may be nil.
@@ -53,6 +56,8 @@ type Result struct {
 	Notes  []string
 	// Content is a hash of every value read, those of other shards included.
 	Content uint64
+	// Model and Judge say how often each was asked or, in a dry run, would be. Either may be nil.
+	Model, Judge *report.Model
 }
 
 // Open checks the suite against the data and sets up the models, without calling one.
@@ -86,6 +91,11 @@ func (p *Pipeline) open(ctx context.Context, plan *Plan) (err error) {
 	if p.Models, err = predict.Open(roles, p.host.Models); err != nil {
 		return err
 	}
+	hide, err := p.Models.KeepSecrets()
+	if err != nil {
+		return err
+	}
+	s.AlsoMask(hide)
 	if err := plan.addModelColumns(p.input, p.Models); err != nil {
 		return err
 	}
@@ -118,21 +128,21 @@ func (p *Pipeline) Run(ctx context.Context) (Result, error) {
 		}
 	}
 	pass := pool.Pool[*job]{Ahead: shape.ahead, Take: c.take, Pulse: c.tellProgress}
-	totals, parts, places := plan.newTotals(), []*tally.Tally{}, newShrinkPlaces(plan)
+	totals, workers, places := plan.newTotals(), []*worker{}, newShrinkPlaces(plan)
 	for range shape.workers {
 		w := newWorker(plan, p.Models, places, stop)
-		pass.Workers, parts = append(pass.Workers, w.work), append(parts, w.counter.totals)
+		pass.Workers, workers = append(pass.Workers, w.work), append(workers, w)
 	}
-	var err error
-	if plan.EarlyStop {
-		err = runUntilSettled(ctx, plan, p.input, pass, shape.rows, totals)
-	} else if pass.Next, err = stream(plan, p.input, shape.rows); err == nil {
-		err = pass.Run(ctx)
-	}
-	for _, part := range parts {
-		err = cmp.Or(err, totals.Merge(part))
+	err := p.feed(ctx, pass, shape.rows, totals)
+	expected := newForecast(plan)
+	for _, w := range workers {
+		err = cmp.Or(err, totals.Merge(w.counter.totals))
+		expected.merge(w.forecast)
 	}
 	result := Result{Totals: totals, Content: c.content}
+	if result.Model, result.Judge = p.Models.Report(); plan.DryRun {
+		expected.complete(result.Model, result.Judge)
+	}
 	if err = cmp.Or(err, c.sink.flush()); err == nil {
 		result.Notes = p.input.Source.Notes()
 	}
@@ -144,6 +154,20 @@ func (p *Pipeline) Run(ctx context.Context) (Result, error) {
 		err = invalid.Mark(fmt.Errorf("%s has no rows; a run needs at least one", p.input))
 	}
 	return result, err
+}
+
+// feed gives the workers jobs of so many rows, until the data ends or every test is settled.
+func (p *Pipeline) feed(ctx context.Context, pass pool.Pool[*job], rows int, totals *tally.Tally) (err error) {
+	if err := p.Models.Begin(ctx, p.Plan.Shard, p.Plan.Shards); err != nil {
+		return err
+	}
+	if p.Plan.EarlyStop {
+		return runUntilSettled(ctx, p.Plan, p.input, pass, rows, totals)
+	}
+	if pass.Next, err = stream(p.Plan, p.input, rows); err != nil {
+		return err
+	}
+	return pass.Run(ctx)
 }
 
 // shape is the number of workers, of rows in a job and of jobs that wait.

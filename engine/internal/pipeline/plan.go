@@ -58,6 +58,8 @@ type test struct {
 	variants int
 	// onlyCounts says that every case passes, because the test only totals numbers.
 	onlyCounts, wholeRows bool
+	// judged is only worked out for a dry run.
+	judged judgeCalls
 }
 
 func (p *Plan) newTotals() *tally.Tally { return tally.New(p.Scorer, p.Tests) }
@@ -113,6 +115,9 @@ func (p *Plan) addTests(ctx context.Context, input *table.Input) error {
 		t := &test{Test: compiled, index: index, variants: compiled.Repeat, wholeRows: usesWholeRows(compiled)}
 		comparable := p.Scoring.HasExpected && (p.Suite.Live() || p.Layout.Output != absent)
 		t.onlyCounts = !asksAgain(compiled) && !t.Asserts() && !comparable
+		if p.DryRun {
+			t.judged = p.judgeCallsOf(t)
+		}
 		err := p.checkTest(t, input.String())
 		if err == nil && len(t.Steps) > 0 {
 			if t.maker, err = variant.New(compiled, p.Suite.Seed, p.Layout.Inputs, names); err == nil {
@@ -156,6 +161,7 @@ func (p *Plan) tallyPlan(t *suite.Test) tally.Plan {
 	if t.Skip != "" {
 		return plan
 	}
+	plan.Header.Definition = p.definition(t)
 	for _, step := range t.Steps {
 		plan.Header.Perturb = append(plan.Header.Perturb, step.Perturbation.Name)
 	}

@@ -58,6 +58,10 @@ func (p *Plan) load(r *row) (err error) {
 	for _, text := range r.item.Inputs {
 		size += int64(len(text))
 	}
+	if p.files != nil && p.DryRun {
+		r.item.StandIn()
+		return nil
+	}
 	if p.files != nil {
 		limit = maxVariantFileBytes
 		if size, err = p.files.Load(&r.item); err != nil {

@@ -59,6 +59,7 @@ func relate(column, input []string) (cell inputCell, meet bool) {
 
 // perturbRow lets expressions see a variant's row as the model saw it. The new row is made in buffer.
 func (p *Plan) perturbRow(seen *suite.Case, item *task.Item, buffer *[]any) {
+	seen.OriginalRow = nil
 	if item.Original == nil || len(p.inputCells) == 0 {
 		return
 	}
@@ -68,7 +69,7 @@ func (p *Plan) perturbRow(seen *suite.Case, item *task.Item, buffer *[]any) {
 			row[cell.column] = cell.change(row[cell.column], before, after)
 		}
 	}
-	*buffer, seen.Row = row, row
+	*buffer, seen.Row, seen.OriginalRow = row, row, item.Row
 }
 
 func (c inputCell) change(value any, before, after string) any {

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -13,6 +14,10 @@ import (
 
 // shrinkBudget is the most inputs that are tried for one case.
 const shrinkBudget = 500
+
+// shrinkRows is how many rows a test's places for shrinking are spread over at least: variants of one row
+// mostly shrink to the same edits.
+const shrinkRows = 20
 
 // shrinking is a failing case on its way to a minimal form.
 type shrinking struct {
@@ -28,19 +33,29 @@ type shrinking struct {
 
 func newShrinking(r *row, o *outcome, shown *report.Case) *shrinking {
 	s := &shrinking{row: r, best: *o, shown: shown}
-	var sites []int
-	for _, change := range o.variant.Changes {
-		own, numbers := edit.Change{Edits: change.Edits}, map[int]int{}
+	numbers := numberSites(o.variant.Changes)
+	for column, change := range o.variant.Changes {
+		own := edit.Change{Edits: change.Edits}
 		for _, site := range change.Sites {
-			if _, known := numbers[site]; !known {
-				numbers[site], sites = len(sites), append(sites, len(sites))
-			}
-			own.Sites = append(own.Sites, numbers[site])
+			own.Sites = append(own.Sites, numbers[[2]int{column, site}])
 		}
 		s.changes = append(s.changes, own)
 	}
-	s.search = shrink.New(sites, shrinkBudget)
+	s.search = shrink.New(slices.Sorted(maps.Values(numbers)), shrinkBudget)
 	return s
+}
+
+// numberSites numbers the sites of all the columns from 0, by column and site.
+func numberSites(changes []edit.Change) map[[2]int]int {
+	numbers := map[[2]int]int{}
+	for column, change := range changes {
+		for _, site := range change.Sites {
+			if _, known := numbers[[2]int{column, site}]; !known {
+				numbers[[2]int{column, site}] = len(numbers)
+			}
+		}
+	}
+	return numbers
 }
 
 // with returns the row with only some of the sites, which are in order, applied.

@@ -82,15 +82,21 @@ func (v *varier) addTrials(ctx context.Context, rows []row, t *test) {
 		}
 	}
 	var variants []variant.Variant
-	if t.maker != nil {
+	// A dry run has no recordings to perturb.
+	draws := t.maker != nil && (!v.evaluator.plan.DryRun || v.evaluator.plan.files == nil)
+	if draws {
 		variants = t.maker.Make(ctx, v.sources, &v.scratch)
 	}
 	trials := slices.Grow(v.trials[t.index][:0], len(varied)*t.variants)[:len(varied)*t.variants]
 	for i := range trials {
-		if original := &rows[varied[i/t.variants]].item; t.maker == nil {
-			trials[i] = trial{test: t, item: original.Vary(original.Inputs, nil, original.Spans)}
-		} else {
+		original := &rows[varied[i/t.variants]].item
+		if draws {
 			trials[i] = trial{test: t, item: variants[i].Item(original), variant: &variants[i]}
+		} else {
+			trials[i] = trial{test: t, item: original.Vary(original.Inputs, nil, original.Spans)}
+		}
+		if t.maker != nil && !draws {
+			trials[i].item.StandIn(t.index, i%t.variants)
 		}
 		v.all = append(v.all, &trials[i])
 	}

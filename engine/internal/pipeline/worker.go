@@ -21,6 +21,7 @@ type worker struct {
 	evaluator *evaluator
 	varier    *varier
 	counter   *counter
+	forecast  *forecast
 	places    *shrinkPlaces
 	stop      context.CancelCauseFunc
 
@@ -37,7 +38,7 @@ func newWorker(plan *Plan, models predict.Models, places *shrinkPlaces, stop con
 	e := newEvaluator(plan, models)
 	return &worker{
 		plan: plan, evaluator: e, varier: newVarier(e), counter: &counter{evaluator: e, totals: plan.newTotals()},
-		places: places, stop: stop, attached: make([]int, len(plan.Tests)),
+		forecast: newForecast(plan), places: places, stop: stop, attached: make([]int, len(plan.Tests)),
 	}
 }
 
@@ -107,6 +108,9 @@ func (w *worker) runTests(ctx context.Context, j *job) error {
 			return err
 		}
 		if w.counter.startRow(&w.rows[i]); w.plan.DryRun {
+			for _, t := range j.tests {
+				w.forecast.add(t, w.varier.pickOf(t, i))
+			}
 			continue
 		}
 		for _, t := range j.tests {
@@ -142,13 +146,19 @@ func (w *worker) showCase(ctx context.Context, j *job, r *row, o *outcome, redac
 		w.counter.addCause(o)
 	}
 	flipped := perturbed && o.verdict == report.Fail
-	shrinkable := flipped && plan.files == nil && w.freePlaces[index] > 0
+	shrinkable := flipped && plan.files == nil && w.hasPlace(r, o.test)
 	sampled := w.counter.totals.Tests[index].WantsSample(o.verdict, r.Number)
 	recorded := plan.records && (o.verdict != report.Pass || plan.AllCases)
-	if !shrinkable && !sampled && !recorded {
+	overlaps := &w.counter.totals.Tests[index].Overlap
+	likeness, onOverlap := o.cause.(byOverlap)
+	leastAlike := onOverlap && overlaps.Add(float64(likeness), r.Number, o.number)
+	if !shrinkable && !sampled && !recorded && !leastAlike {
 		return
 	}
 	c := describe(ctx, w.evaluator, r, o, redact)
+	if leastAlike {
+		overlaps.LeastAlike = c
+	}
 	if shrinkable {
 		w.freePlaces[index]--
 		w.shrinkable = append(w.shrinkable, newShrinking(r, o, c))
@@ -165,6 +175,21 @@ func (w *worker) showCase(ctx context.Context, j *job, r *row, o *outcome, redac
 		one.file = plan.files.Attach(o.item, c, fmt.Sprintf("%d-%d-%d", index+1, c.Row, c.Variant))
 	}
 	j.shown.cases = append(j.shown.cases, one)
+}
+
+// hasPlace reports whether a test may shrink another case of the row at hand.
+func (w *worker) hasPlace(r *row, t *test) bool {
+	if w.freePlaces[t.index] <= 0 {
+		return false
+	}
+	taken := 0
+	for _, s := range slices.Backward(w.shrinkable) {
+		if s.row != r || s.best.test != t {
+			break
+		}
+		taken++
+	}
+	return taken*shrinkRows < w.plan.Shrink
 }
 
 func (w *worker) shrink(ctx context.Context, j *job) error {

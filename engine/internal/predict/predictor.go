@@ -27,7 +27,7 @@ type Config struct {
 	Name, Task, Dir string
 	// Inputs names the input columns.
 	Inputs []string
-	// Cache may be nil. Resume reads it even for a model that is not pinned.
+	// Cache may be nil. Resume reads the latest series' answers even for a model that is not pinned.
 	Cache  Cache
 	Resume bool
 	// DryRun counts the calls and makes none.
@@ -51,7 +51,9 @@ type Predictor struct {
 	// identity starts every key, and run marks the answers that this run stored.
 	identity []byte
 	run      uint64
-	cached   atomic.Int64
+	// series is the number of the series that the run belongs to.
+	series uint64
+	cached atomic.Int64
 }
 
 // New sets up a model without starting it.
@@ -66,7 +68,7 @@ func New(spec *suite.Model, config Config) (*Predictor, error) {
 		inputs = []string{"input"}
 	}
 	model, err := spec.Adapter.New(sdk.Setup{
-		Task: config.Task, Dir: config.Dir, Params: spec.Params, Inputs: inputs,
+		Task: config.Task, Dir: config.Dir, Params: spec.Params, Inputs: inputs, Keys: spec.Keys, Prompted: spec.Prompt != nil,
 		Timeout: spec.Timeout, Concurrency: spec.Concurrency, BatchSize: spec.BatchSize, Log: config.Log,
 	})
 	if err != nil {
@@ -131,7 +133,9 @@ func (p *Predictor) ask(ctx context.Context, requests []sdk.Request, fill func(c
 		}
 	}
 	for i, request := range requests {
-		if rate := p.model.SampleRate; request.Audio != nil && rate != 0 && rate != request.Audio.Rate {
+		// A dry run's recordings only stand in, and have no rate.
+		resamples := request.Audio != nil && p.model.SampleRate != 0 && !p.config.DryRun
+		if rate := p.model.SampleRate; resamples && rate != request.Audio.Rate {
 			requests[i].Audio = wav.Resample(request.Audio, rate)
 		}
 	}
@@ -140,8 +144,8 @@ func (p *Predictor) ask(ctx context.Context, requests []sdk.Request, fill func(c
 		return nil, err
 	}
 	for i := range answers {
-		if places != nil {
-			answers[i].Entities = unwrap(answers[i].Entities, places[i])
+		if found := answers[i].Entities; places != nil && found != nil {
+			answers[i].Entities = append([]sdk.Entity{}, unwrap(found, places[i])...)
 		}
 		relabel(&answers[i], p.spec.Labels)
 	}

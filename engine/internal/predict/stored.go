@@ -22,9 +22,10 @@ const keyVersion = 1
 // stored is a value in the cache. Later releases must go on reading it.
 type stored struct {
 	Run          uint64             `json:"run,omitempty"`
+	Series       uint64             `json:"series,omitempty"`
 	Output       any                `json:"output"`
 	Scores       map[string]float64 `json:"scores,omitempty"`
-	Entities     []storedEntity     `json:"entities,omitempty"`
+	Entities     []storedEntity     `json:"entities,omitzero"`
 	Slots        any                `json:"slots,omitempty"`
 	Alternatives []stored           `json:"alternatives,omitempty"`
 	Meta         map[string]any     `json:"meta,omitempty"`
@@ -39,6 +40,10 @@ type storedEntity struct {
 
 func toStored(a sdk.Answer) stored {
 	s := stored{Output: a.Output, Scores: a.Scores, Slots: a.Slots, Meta: a.Meta, Latency: a.Latency}
+	if a.Entities != nil {
+		// To have found none is not to have left them out.
+		s.Entities = []storedEntity{}
+	}
 	for _, e := range a.Entities {
 		s.Entities = append(s.Entities, storedEntity(e))
 	}
@@ -50,6 +55,9 @@ func toStored(a sdk.Answer) stored {
 
 func (s stored) answer() sdk.Answer {
 	a := sdk.Answer{Output: s.Output, Scores: s.Scores, Slots: s.Slots, Meta: s.Meta, Latency: s.Latency}
+	if s.Entities != nil {
+		a.Entities = []sdk.Entity{}
+	}
 	for _, e := range s.Entities {
 		a.Entities = append(a.Entities, sdk.Entity(e))
 	}
@@ -104,9 +112,9 @@ func (p *Predictor) keys(requests []sdk.Request) [][32]byte {
 }
 
 // load settles the wanted entries that the cache has, and returns the rest. A stale answer would
-// pass a broken model, so another run's is taken only for a pinned model or on request.
+// pass a broken model, so another run's is taken only for a pinned model or, on request, from the latest series.
 func (p *Predictor) load(ctx context.Context, keys [][32]byte, entries []*entry, wanted []int) (missing []int, err error) {
-	anyRun := p.model.Pinned || p.spec.Version != "" || p.config.Resume
+	anyRun := p.pinned() || p.config.Resume
 	if p.config.Cache == nil || len(wanted) == 0 || !anyRun && !p.memory.hasForgotten() {
 		return wanted, nil
 	}
@@ -116,14 +124,24 @@ func (p *Predictor) load(ctx context.Context, keys [][32]byte, entries []*entry,
 	}
 	for i, index := range wanted {
 		var s stored
-		if values[i] == nil || json.Unmarshal(values[i], &s) != nil || !anyRun && s.Run != p.run {
+		if values[i] == nil || json.Unmarshal(values[i], &s) != nil || !p.trusts(s) {
 			missing = append(missing, index)
 			continue
 		}
-		entries[index].answer = s.answer()
+		// The first release kept some faults as answers.
+		answer := s.answer()
+		if !p.sender.accepts(&answer) {
+			missing = append(missing, index)
+			continue
+		}
+		entries[index].answer = answer
 		p.cached.Add(1)
 	}
 	return missing, nil
+}
+
+func (p *Predictor) trusts(s stored) bool {
+	return p.pinned() || s.Run == p.run || p.config.Resume && s.Series == p.series
 }
 
 // store keeps the good answers, also when the run is being interrupted: they have been paid for.
@@ -135,7 +153,7 @@ func (p *Predictor) store(ctx context.Context, keys [][32]byte, answers []sdk.An
 	var values [][]byte
 	for i, a := range answers {
 		s := toStored(a)
-		s.Run = p.run
+		s.Run, s.Series = p.run, p.series
 		if value, err := json.Marshal(s); a.Err == nil && err == nil {
 			good, values = append(good, keys[i]), append(values, value)
 		}

@@ -19,6 +19,9 @@ func (s *Sameness) Add(answer *sdk.Answer) {
 		return
 	}
 	hash := digest.Value(digest.Value(0, answer.Output), answer.Slots)
+	if calls := answer.Meta["tool_calls"]; calls != nil {
+		hash = digest.Value(hash, calls)
+	}
 	for _, entity := range answer.Entities {
 		hash = digest.Text(digest.Mix(digest.Mix(hash, uint64(entity.Start)), uint64(entity.End)), entity.Label)
 	}

@@ -55,8 +55,8 @@ func (s *Slices) report(column string) []report.Slice {
 	for _, value := range slices.Sorted(maps.Keys(s.Groups)) {
 		group := s.Groups[value]
 		slice := report.Slice{Column: column, Value: value, Counts: group.report()}
-		if group.Metrics.totals != nil {
-			slice.Metrics = group.Metrics.totals.Metrics()
+		if group.Metrics.wanted() {
+			slice.Metrics = group.Metrics.totals().Metrics()
 		}
 		out = append(out, slice)
 	}

@@ -3,7 +3,7 @@
 package tally
 
 import (
-	"encoding/json"
+	"slices"
 
 	"github.com/jostle/jostle/engine/internal/stats"
 	"github.com/jostle/jostle/engine/internal/task"
@@ -44,23 +44,21 @@ type Tally struct {
 
 // New returns empty totals.
 func New(scorer task.Scorer, plans []Plan) *Tally {
-	anyUses := func(metric string) bool {
-		for _, plan := range plans {
-			if plan.Gate != nil && plan.Gate.Uses(metric) {
-				return true
-			}
-		}
-		return false
+	metricsOf := func(uses func(string) bool, parts int) Metrics {
+		return newMetrics(func() task.Totals { return scorer.NewTotals(uses) }, parts)
 	}
-	newMetrics := func(uses func(string) bool) Metrics {
-		fresh := func() task.Totals { return scorer.NewTotals(uses) }
-		return Metrics{totals: fresh(), fresh: fresh}
-	}
-	t := &Tally{Metrics: newMetrics(anyUses)}
+	t := &Tally{Metrics: metricsOf(usedByAny(plans), blockCount)}
 	for i := range plans {
-		t.Tests = append(t.Tests, newTest(&plans[i], newMetrics))
+		t.Tests = append(t.Tests, newTest(&plans[i], metricsOf))
 	}
 	return t
+}
+
+// usedByAny returns whether a threshold of the plans uses a metric.
+func usedByAny(plans []Plan) func(string) bool {
+	return func(metric string) bool {
+		return slices.ContainsFunc(plans, func(plan Plan) bool { return plan.Gate != nil && plan.Gate.Uses(metric) })
+	}
 }
 
 // Merge adds totals of the same plans, which may have been read from JSON.
@@ -75,46 +73,6 @@ func (t *Tally) Merge(other *Tally) error {
 	}
 	return t.Metrics.merge(other.Metrics)
 }
-
-// Metrics holds a task's totals, if they are wanted. One read from JSON can only be merged into another.
-type Metrics struct {
-	totals task.Totals
-	fresh  func() task.Totals
-	stored json.RawMessage
-}
-
-// Add counts an item.
-func (m *Metrics) Add(item *task.Item) {
-	if m.totals != nil {
-		m.totals.Add(item)
-	}
-}
-
-// Check returns an error if the totals show that the suite is wrong.
-func (m *Metrics) Check() error { return m.totals.Check() }
-
-// Reset forgets all items.
-func (m *Metrics) Reset() { m.totals = m.fresh() }
-
-func (m *Metrics) merge(other Metrics) error {
-	if m.totals == nil {
-		return nil
-	}
-	if other.totals == nil {
-		other.totals = m.fresh()
-		if err := json.Unmarshal(other.stored, other.totals); err != nil {
-			return err
-		}
-	}
-	m.totals.Merge(other.totals)
-	return nil
-}
-
-// MarshalJSON writes the task's own form of its totals.
-func (m Metrics) MarshalJSON() ([]byte, error) { return json.Marshal(m.totals) }
-
-// UnmarshalJSON keeps the text until a merge knows which task it belongs to.
-func (m *Metrics) UnmarshalJSON(text []byte) error { return m.stored.UnmarshalJSON(text) }
 
 // Counts are the outcomes of some cases.
 type Counts struct {

@@ -28,6 +28,7 @@ type Test struct {
 	Causes   Causes          `json:"causes"`
 	Samples  []report.Case   `json:"samples,omitempty"`
 	Shrunk   []Shrunk        `json:"shrunk,omitempty"`
+	Overlap  Overlap         `json:"overlap,omitzero"`
 	// Stop is set once an early stop has settled the test.
 	Stop *Stop `json:"-"`
 }
@@ -47,16 +48,16 @@ type Shrunk struct {
 	Minimal bool `json:"minimal"`
 }
 
-func newTest(plan *Plan, newMetrics func(uses func(string) bool) Metrics) *Test {
+func newTest(plan *Plan, metricsOf func(uses func(string) bool, parts int) Metrics) *Test {
 	t := &Test{}
 	if plan.Skip != "" {
 		return t
 	}
 	if plan.Measured && (plan.Varies() || plan.Subset) {
-		t.Metrics = newMetrics(plan.Gate.Uses)
+		t.Metrics = metricsOf(plan.Gate.Uses, blockCount)
 	}
 	if plan.Measured && plan.Varies() && plan.Subset {
-		t.Original = newMetrics(plan.Gate.Uses)
+		t.Original = metricsOf(plan.Gate.Uses, 1)
 	}
 	for _, aggregate := range plan.Gate.Aggregates {
 		t.Numbers = append(t.Numbers, Number{aggregate: aggregate})
@@ -66,7 +67,7 @@ func newTest(plan *Plan, newMetrics func(uses func(string) bool) Metrics) *Test 
 			if !plan.Measured {
 				return &Group{}
 			}
-			return &Group{Metrics: newMetrics(func(string) bool { return false })}
+			return &Group{Metrics: metricsOf(func(string) bool { return false }, 1)}
 		}})
 	}
 	if plan.Gate.Uses("duplicate_rows") {
@@ -91,6 +92,7 @@ func (t *Test) merge(other *Test) error {
 	}
 	t.NullRows += other.NullRows
 	t.Causes.merge(&other.Causes)
+	t.Overlap.merge(other.Overlap)
 	for i := range other.Samples {
 		t.Sample(&other.Samples[i])
 	}

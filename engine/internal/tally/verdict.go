@@ -23,10 +23,11 @@ type Judging struct {
 // Fill writes the totals and, unless the report is a shard's, the verdicts into a report.
 func (t *Tally) Fill(r *report.Report, plans []Plan, judging Judging) {
 	r.Rows, r.Data.Fingerprint = t.Rows, fmt.Sprintf("%016x", t.Fingerprint)
-	r.Metrics, r.Details = t.Metrics.totals.Metrics(), t.Metrics.totals.Details()
+	r.Metrics, r.Details = t.Metrics.totals().Metrics(), t.Metrics.totals().Details()
 	if r.Metrics == nil {
 		r.Metrics = report.Metrics{}
 	}
+	r.Blocks = t.Metrics.blocks(r.Metrics, t.Rows, usedByAny(plans))
 	r.Tests = make([]report.Test, len(plans))
 	ran := false
 	for i := range plans {
@@ -40,6 +41,8 @@ func (t *Tally) Fill(r *report.Report, plans []Plan, judging Judging) {
 			result.Verdict, result.Reason = report.Skip, plan.Skip
 		case r.Partial != "":
 			result.Verdict, result.Reason = report.Error, "the run did not finish"
+		case plan.Gate.Uses("baseline") && unfit(judging.Baseline, plan) != "":
+			result.Verdict, result.Reason = report.Error, "the threshold cannot be judged, since "+unfit(judging.Baseline, plan)+"; give --baseline a complete run"
 		default:
 			totals.Baseline = baseline(judging.Baseline, plan)
 			result.Verdict, result.Reason = test.verdict(plan, result, totals)
@@ -75,6 +78,7 @@ func overall(r *report.Report, ran bool) report.Verdict {
 // fill writes a test's figures into its result, and returns them as a threshold sees them.
 func (t *Test) fill(result *report.Test, plan *Plan, r *report.Report) suite.Totals {
 	result.Counts, result.Samples, result.Shrunk = t.report(), t.Samples, t.shrunk()
+	result.Overlap = t.Overlap.report()
 	if plan.Skip != "" {
 		return suite.Totals{}
 	}
@@ -96,11 +100,12 @@ func (t *Test) fill(result *report.Test, plan *Plan, r *report.Report) suite.Tot
 		Passed: t.Passed, Failed: t.Failed, Errors: t.Errors, Unchanged: t.Unchanged,
 		Rows: t.Rows, NullRows: t.NullRows, Metrics: r.Metrics, Original: r.Metrics,
 	}
-	if t.Metrics.totals != nil {
-		totals.Metrics, result.Details = t.Metrics.totals.Metrics(), t.Metrics.totals.Details()
+	if t.Metrics.wanted() {
+		totals.Metrics, result.Details = t.Metrics.totals().Metrics(), t.Metrics.totals().Details()
+		result.Blocks = t.Metrics.blocks(totals.Metrics, t.Rows, plan.Gate.Uses)
 	}
-	if t.Original.totals != nil {
-		totals.Original = t.Original.totals.Metrics()
+	if t.Original.wanted() {
+		totals.Original = t.Original.totals().Metrics()
 	} else if !plan.Varies() {
 		totals.Original = totals.Metrics
 	}
@@ -224,6 +229,27 @@ func counts(t *report.Test) map[string]float64 {
 		figures["pass_rate"], figures["fail_rate"] = float64(t.Passed)/float64(t.Cases), float64(t.Failed)/float64(t.Cases)
 	}
 	return figures
+}
+
+// unfit says why an earlier run's figures are not those of all its data, if they are not. Taken for
+// missing, they would open a gate such as accuracy >= (baseline.accuracy ?? 0).
+func unfit(earlier *report.Report, plan *Plan) string {
+	broke := func(t report.Test) bool {
+		return t.Name == plan.Header.Name && t.Verdict == report.Error && t.Errors > 0
+	}
+	switch {
+	case earlier == nil:
+		return ""
+	case earlier.Partial != "":
+		return "the baseline is a partial run"
+	case earlier.Shard != "":
+		return "the baseline is only shard " + earlier.Shard + " of a run"
+	case earlier.DryRun:
+		return "the baseline is a dry run"
+	case slices.ContainsFunc(earlier.Tests, broke):
+		return "this test's cases broke in the baseline"
+	}
+	return ""
 }
 
 // baseline returns the figures of the same test in an earlier run. A new test on all rows as they

@@ -15,7 +15,7 @@ func (t *Tally) warnings(r *report.Report) (warnings []string) {
 	if t.Sameness.constant() {
 		warnings = append(warnings, fmt.Sprintf("the model gave the same answer to all %d rows; check that it reads its input, since one that does not will always agree with itself", t.Sameness.Answers))
 	}
-	if own, ok := t.Metrics.totals.(task.Warner); ok {
+	if own, ok := t.Metrics.totals().(task.Warner); ok {
 		return own.Warnings(warnings)
 	}
 	return warnings

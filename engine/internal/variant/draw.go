@@ -14,6 +14,13 @@ import (
 // proposals stay in the processor's cache.
 const batchSize = 64
 
+// A step of a chain may be given this much text, or this many times the row's own if that is more. Each
+// step can multiply what the last one made.
+const (
+	maxChainBytes  = 256 << 10
+	maxChainGrowth = 16
+)
+
 // target is one text of a variant, or its recording.
 type target struct {
 	*Variant
@@ -29,12 +36,32 @@ func (m *Maker) draw(ctx context.Context, variants []*Variant, scratch *Scratch)
 		}
 		scratch.targets = targets
 		for i := range m.steps {
-			m.run(ctx, &m.steps[i], targets, scratch)
+			if i > 0 {
+				targets = dropOvergrown(targets, i)
+			}
+			if len(targets) > 0 {
+				m.run(ctx, &m.steps[i], targets, scratch)
+			}
 		}
 		for _, v := range batch {
 			v.Changed = v.Err == nil && (!slices.Equal(v.Texts, v.source.Texts) || !sameAudio(v.Audio, v.source.Audio))
 		}
 	}
+}
+
+// dropOvergrown breaks the variants whose text is too long for another step, and leaves out all that broke.
+func dropOvergrown(targets []target, steps int) []target {
+	return slices.DeleteFunc(targets, func(t target) bool {
+		if t.Err == nil && t.Audio == nil {
+			size, limit := len(t.Texts[t.column]), max(maxChainBytes, maxChainGrowth*len(t.source.Texts[t.column]))
+			if size > limit {
+				t.Err = fmt.Errorf("step %d of the chain left a text of %d KiB, and the limit between steps is %d KiB; shorten the chain, or lower prob", steps, size>>10, limit>>10)
+				copy(t.Texts, t.source.Texts)
+				t.Spans = t.source.Spans
+			}
+		}
+		return t.Err != nil
+	})
 }
 
 func sameAudio(a, b *sdk.Audio) bool {

@@ -110,16 +110,25 @@ func withNames(s suite.Step, names Names) (sdk.Params, error) {
 	return params, nil
 }
 
-// stepKey leaves out parameters at their defaults, so that a parameter added later changes no result.
 func stepKey(seed int64, index int, s suite.Step) uint64 {
+	given := givenParams(s)
+	delete(given, s.Swept)
+	return digest.Value(digest.Mix(digest.Text(uint64(seed), s.Perturbation.Name), uint64(index)), given)
+}
+
+// ParamsHash is equal for steps whose parameters mean the same.
+func ParamsHash(s suite.Step) uint64 { return digest.Value(0, givenParams(s)) }
+
+// givenParams leaves out parameters at their defaults, so that a parameter added later changes no result.
+func givenParams(s suite.Step) map[string]any {
 	given := map[string]any{}
 	for _, p := range s.Perturbation.Params {
 		usual, _ := abi.Conform(p.Kind, p.Default)
-		if value := s.Params[p.Name]; value != nil && p.Name != s.Swept && digest.Value(0, value) != digest.Value(0, usual) {
+		if value := s.Params[p.Name]; value != nil && digest.Value(0, value) != digest.Value(0, usual) {
 			given[p.Name] = value
 		}
 	}
-	return digest.Value(digest.Mix(digest.Text(uint64(seed), s.Perturbation.Name), uint64(index)), given)
+	return given
 }
 
 // Count is the number of variants that Make returns for each source.

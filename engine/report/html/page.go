@@ -24,6 +24,9 @@ type page struct {
 
 	Status                                    show.Status
 	Verdict, Title, Tally, Subject, Cost, Gap string
+	Assumed                                   string
+	Overlap                                   *show.Overlap
+	LeastAlike                                *caseView
 	Warnings                                  []string
 	Metrics                                   []show.Figure
 	Tests                                     []testRow
@@ -95,6 +98,9 @@ func newPage(r *report.Report, options Options) (*page, error) {
 		Charts: newCharts(r), Confusion: newConfusion(r.Details), Tables: newTables(r),
 	}
 	p.Status, p.Verdict = show.Verdict(r)
+	if p.Assumed, p.Overlap = show.Assumed(r.Data), show.OverlapOf(r); p.Overlap != nil && p.Overlap.LeastAlike != nil {
+		p.LeastAlike = newCaseView(p.Overlap.LeastAlike, r.Data, lineWidth)
+	}
 	var err error
 	if p.Cases, err = newCaseList(r, options); err != nil {
 		return nil, err

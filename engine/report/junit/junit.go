@@ -106,15 +106,22 @@ func runSuite(r *report.Report) suite {
 		message := cmp.Or(show.Caveat(r), word+": "+show.Tally(r))
 		s.Cases = append(s.Cases, testCase{Name: "the run", Error: &body{Message: message, Type: "run"}})
 	}
-	lines := []string{show.Subject(r)}
+	lines := withAssumed(show.Subject(r), r.Data)
 	for _, f := range show.Figures(r.Metrics) {
 		lines = append(lines, f.Name+" "+f.Value)
 	}
 	for _, warning := range show.Warnings(r) {
 		lines = append(lines, "warning: "+warning)
 	}
-	s.Output = text(lines)
+	s.Output = text(append(lines, show.PlainOverlap(r, lineWidth)...))
 	return s
+}
+
+func withAssumed(heading string, data report.Data) []string {
+	if assumed := show.Assumed(data); assumed != "" {
+		return []string{heading, assumed}
+	}
+	return []string{heading}
 }
 
 func caseOf(r *report.Report, t *report.Test) testCase {
@@ -145,6 +152,7 @@ func comparisonSuite(r *report.Report) suite {
 		c := testCase{Name: show.Clip(t.Name, maxName)}
 		before, after, failing, fixed, p := show.ChangeCells(t)
 		message := fmt.Sprintf("%s: %s → %s, %s newly failing, %s fixed, p %s", show.Name(string(t.Change)), before, after, failing, fixed, cmp.Or(p, "1"))
+		message = show.Join(message, show.ChangeRemark(t))
 		details := text(append([]string{"# " + message}, show.PlainChange(t, r.Data, maxSamples, lineWidth)...))
 		switch {
 		case t.Change == report.Worse:
@@ -156,7 +164,11 @@ func comparisonSuite(r *report.Report) suite {
 		}
 		s.Cases = append(s.Cases, c)
 	}
-	lines := []string{show.Sides(r.Comparison)}
+	if worse := show.WorseMetrics(r.Comparison); len(worse) > 0 {
+		message := worse[0].Name + " " + worse[0].Value
+		s.Cases = append(s.Cases, testCase{Name: "the unperturbed rows", Failure: &body{Message: message, Type: "regression"}})
+	}
+	lines := withAssumed(show.Sides(r.Comparison), r.Data)
 	for _, note := range r.Comparison.Notes {
 		lines = append(lines, "note: "+show.Message(note))
 	}

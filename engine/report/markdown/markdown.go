@@ -35,6 +35,7 @@ func Write(w io.Writer, r *report.Report, options Options) error {
 	var p page
 	if options.ComparisonOnly && r.Comparison != nil {
 		p.comparison(r, "##")
+		p.block(code(show.Assumed(r.Data)))
 	} else {
 		p.run(r)
 	}
@@ -73,6 +74,7 @@ func (p *page) run(r *report.Report) {
 	}
 	p.block(fmt.Sprintf("## %s %s: %s", icon(status), word, code(show.Title(r))))
 	p.block("**" + show.Tally(r) + "** · " + show.Cost(r) + "<br>\n" + code(show.Subject(r)))
+	p.block(code(show.Assumed(r.Data)))
 	if caveat := show.Caveat(r); caveat != "" {
 		p.block(fence("text", []string{caveat}))
 	}
@@ -83,6 +85,7 @@ func (p *page) run(r *report.Report) {
 		warnings = append(warnings, "warning: "+warning)
 	}
 	p.block(fence("text", warnings))
+	p.block(fence("diff", show.PlainOverlap(r, lineWidth)))
 	if r.Comparison != nil {
 		p.comparison(r, "###")
 	}
@@ -97,7 +100,7 @@ func (p *page) run(r *report.Report) {
 func (p *page) figures(figures []show.Figure) {
 	var items []string
 	for _, f := range figures[:min(len(figures), maxMetrics)] {
-		items = append(items, code(f.Name)+" **"+f.Value+"**")
+		items = append(items, code(f.Name)+" **"+strings.ReplaceAll(f.Value, "<", "&lt;")+"**")
 	}
 	p.block(show.Join(items...))
 }

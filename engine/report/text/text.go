@@ -49,6 +49,7 @@ func Write(w io.Writer, r *report.Report, options Options) error {
 	p := &page{Options: options, data: r.Data}
 	p.Width = min(max(cmp.Or(p.Width, 100), 40), 160)
 	if options.ComparisonOnly && r.Comparison != nil {
+		p.assumed()
 		p.comparison(r.Comparison)
 	} else {
 		p.run(r)
@@ -59,6 +60,7 @@ func Write(w io.Writer, r *report.Report, options Options) error {
 
 func (p *page) run(r *report.Report) {
 	p.hang(p.paint(Strong, show.Title(r))+"  ", Faint, show.Subject(r))
+	p.assumed()
 	p.figures(show.Figures(r.Metrics))
 	if !r.DryRun {
 		p.results(r)
@@ -71,6 +73,9 @@ func (p *page) run(r *report.Report) {
 	if left > 0 {
 		p.gap()
 		p.hang("", Faint, "Not detailed here: "+show.Plural(left, "more test")+". --out DIR writes every failing case.")
+	}
+	if o := show.OverlapOf(r); o != nil {
+		p.overlap(o)
 	}
 	if r.Comparison != nil {
 		p.gap()
@@ -86,6 +91,21 @@ func (p *page) run(r *report.Report) {
 	p.gap()
 	status, word := show.Verdict(r)
 	p.flow(p.paint(styleOf(status), strings.ToUpper(word))+"  ", "  ", []string{show.Tally(r), p.paint(Faint, show.Cost(r))})
+}
+
+func (p *page) assumed() {
+	if assumed := show.Assumed(p.data); assumed != "" {
+		p.hang("", Faint, assumed)
+	}
+}
+
+func (p *page) overlap(o *show.Overlap) {
+	p.gap()
+	p.hang(p.paint(Caution, "note:")+" ", 0, o.Summary)
+	if o.LeastAlike != nil {
+		p.hang("  ", Faint, o.Heading)
+		p.samples([]report.Case{*o.LeastAlike}, 1)
+	}
 }
 
 // figures fills its lines evenly, so that no figure is left alone on the last.

@@ -46,7 +46,16 @@ func ChangeTally(c *report.Comparison) string {
 			parts = append(parts, Count(n)+" "+word)
 		}
 	}
-	return cmp.Or(strings.Join(parts, ", "), "no tests")
+	tally := cmp.Or(strings.Join(parts, ", "), "no tests")
+	if worse := len(WorseMetrics(c)); worse > 0 {
+		tally += "; " + Plural(worse, "metric") + " worse"
+	}
+	return tally
+}
+
+// WorseMetrics writes out the metrics of the unperturbed rows that got worse by more than chance.
+func WorseMetrics(c *report.Comparison) []Figure {
+	return MetricChanges(slices.DeleteFunc(slices.Clone(c.Metrics), func(m report.MetricChange) bool { return m.Change != report.Worse }))
 }
 
 // ChangeCells writes a test's pass rates, its newly failing and fixed cases, and its p-value.
@@ -60,13 +69,17 @@ func ChangeCells(t *report.TestChange) (before, after, failing, fixed, p string)
 	if t.PValue == nil {
 		return before, after, "", "", ""
 	}
-	if p = fmt.Sprintf("%.3f", *t.PValue); *t.PValue < 0.001 {
-		p = "<0.001"
-	}
-	if t.Change == report.Same {
-		p = ""
+	if t.Change != report.Same {
+		p = pValue(*t.PValue)
 	}
 	return before, after, Count(t.NewlyFailing), Count(t.Fixed), p
+}
+
+func pValue(p float64) string {
+	if p < 0.001 {
+		return "<0.001"
+	}
+	return fmt.Sprintf("%.3f", p)
 }
 
 // ChangeRemark says how a test's verdict and its main metric changed, and why its cases were not all paired.
@@ -81,12 +94,20 @@ func ChangeRemark(t *report.TestChange) string {
 	return Join(verdicts, metric, Message(t.Note))
 }
 
-// MetricChanges writes out the metrics that moved, the best known first.
+// MetricChanges writes out the metrics that moved, the worse, then the better, then the rest, each with the best known first.
 func MetricChanges(changes []report.MetricChange) []Figure {
+	rank := map[report.Change]int{report.Worse: -2, report.Better: -1}
+	byWeight := func(a, b report.MetricChange) int {
+		return cmp.Or(rank[a.Change]-rank[b.Change], compareMetrics(a.Name, b.Name))
+	}
 	var figures []Figure
-	for _, m := range slices.SortedFunc(slices.Values(changes), func(a, b report.MetricChange) int { return compareMetrics(a.Name, b.Name) }) {
+	for _, m := range slices.SortedFunc(slices.Values(changes), byWeight) {
+		value := Metric(m.Name, m.Before) + " → " + Metric(m.Name, m.After)
+		if rank[m.Change] != 0 && m.PValue != nil {
+			value += fmt.Sprintf(" (%s, p %s)", m.Change, pValue(*m.PValue))
+		}
 		if m.Before != m.After {
-			figures = append(figures, Figure{Name(m.Name), Metric(m.Name, m.Before) + " → " + Metric(m.Name, m.After)})
+			figures = append(figures, Figure{Name(m.Name), value})
 		}
 	}
 	return figures

@@ -136,6 +136,18 @@ func Subject(r *report.Report) string {
 	return Join(Name(r.Task), ModelName(r.Model), rows, fmt.Sprintf("seed %d", r.Seed))
 }
 
+// Assumed names the columns and the encoding that the suite left to jostle, if it left any.
+func Assumed(data report.Data) string {
+	var choices []string
+	for _, a := range data.Assumed {
+		choices = append(choices, Name(a.Role)+" = "+Name(a.Value))
+	}
+	if choices == nil {
+		return ""
+	}
+	return Message("assumed: " + strings.Join(choices, ", "))
+}
+
 // ModelName names a model, or its absence.
 func ModelName(m *report.Model) string {
 	if m == nil || m.Type == "" {
@@ -147,15 +159,31 @@ func ModelName(m *report.Model) string {
 // Cost says what a run took.
 func Cost(r *report.Report) string {
 	if r.DryRun {
-		return "a run would make " + cmp.Or(calls(r.Model, "model call"), "no model call")
+		return forecast(r)
 	}
 	return Join(calls(r.Model, "model call"), calls(r.Judge, "judge call"), Duration(r.Seconds))
+}
+
+func forecast(r *report.Report) string {
+	text := "a run would make " + cmp.Or(calls(r.Model, "model call"), "no model call")
+	if judged := calls(r.Judge, "judge call"); judged != "" {
+		text += " and " + judged
+	}
+	if r.Model != nil && r.Model.ShrinkCalls > 0 {
+		text += "; shrinking can add up to " + Plural(r.Model.ShrinkCalls, "model call")
+	}
+	if r.Judge != nil && r.Judge.ShrinkCalls > 0 {
+		text += " and " + Plural(r.Judge.ShrinkCalls, "judge call")
+	}
+	return text
 }
 
 func calls(m *report.Model, noun string) string {
 	switch {
 	case m == nil || m.Calls+m.Cached == 0:
 		return ""
+	case m.AtMost:
+		return "up to " + Plural(m.Calls, noun)
 	case m.Cached > 0:
 		return Plural(m.Calls, noun) + ", " + Count(m.Cached) + " cached"
 	}

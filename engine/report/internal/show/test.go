@@ -84,6 +84,9 @@ func Remarks(t *report.Test) []string {
 	if t.Errors > 0 {
 		remarks = append(remarks, Plural(t.Errors, "case")+" broke")
 	}
+	if t.Overlap != nil {
+		remarks = append(remarks, Count(t.Overlap.Cases)+" passed on overlap alone")
+	}
 	if t.Repeat > 0 && t.PassRate != nil {
 		remarks = append(remarks, "noise floor: the model disagrees with itself in "+Percent(1-*t.PassRate)+" of repeats")
 	}
