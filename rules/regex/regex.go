@@ -33,6 +33,8 @@ func Translate(source string, perl bool) (translated string, atomic bool) {
 			inClass, take = true, len(rest)-len(strings.TrimPrefix(strings.TrimPrefix(rest[1:], "^"), "]"))
 		case c == '$' && !multiline:
 			put = `\z`
+		case strings.HasPrefix(rest, "{,") && strings.HasPrefix(strings.TrimLeft(rest[2:], "0123456789"), "}"):
+			put = "{0"
 		case strings.HasPrefix(rest, "(?P<"):
 			take, put = len("(?P<"), "(?<"
 		case strings.HasPrefix(rest, "(?P=") && strings.Contains(rest, ")"):
@@ -85,6 +87,11 @@ func escape(text string, perl bool) (length int, replacement string) {
 			replacement = regexp.QuoteMeta(quoted)
 		}
 		return len(text) - len(rest), replacement
+	case 'U':
+		const length = len(`\U0001F600`)
+		if !perl && len(text) >= length {
+			return length, `\x{` + text[2:length] + "}"
+		}
 	case 'p', 'P', 'x':
 		if end := strings.IndexByte(text, '}'); end > 2 && text[2] == '{' {
 			return end + 1, ""
