@@ -73,3 +73,12 @@ func TestLangTestMistakesComeTogether(t *testing.T) {
 	wantMistakes(t, "c.yml", "add_tpyo:\n  min_pass_rate: 0.7", `did you mean "add_typo"?`)
 	wantMistakes(t, "c.yml", "tests: {robustness: }", "no tests")
 }
+
+func TestLangTestMicroF1(t *testing.T) {
+	for task, want := range map[string]string{
+		"text-classification": `threshold = "accuracy >= 0.7"`, "ner": `threshold = "f1 >= 0.7"`, "summarization": "skip = ",
+	} {
+		text, _ := translate(t, "c.yml", "task: "+task+"\ntests: {accuracy: {min_micro_f1_score: {min_score: 0.70}}}")
+		wantParts(t, text, want)
+	}
+}

@@ -64,6 +64,14 @@ func TestOpenlayerRowRules(t *testing.T) {
 		{stringTest("Contains", `["a"]`), "a", "A"},
 		{stringTest("Does not contain", `"a"`), "b", "a"},
 		{stringTest("Does not contain", `["a", "b"]`), "c", "b"},
+		{stringTest("Equal", `["a", "b \"c\""]`), `b "c"`, "ab"},
+		{stringTest("Equal", `["1", "2"]`), "2", "2.0"},
+		{stringTest("Not equal", `["", "b"]`), "c", "b"},
+		{stringTest("Contain", `["a", "b"]`), "cb", "c"},
+		{stringTest("iContain", `["a", "straße"]`), "STRASSE", "c"},
+		{stringTest("Does not icontain", `["a", "b"]`), "c", "B"},
+		{stringTest("Regex", `["(a)\\1", "^(\\d)\\1"]`), "22", "a12"},
+		{stringTest("Does not match regex", `["(?i)a", "b$"]`), "B", "cb"},
 		{stringTest("iContain", `"straße"`), "STRASSE", "x"},
 		{stringTest("iContains", `"a"`), "A", "b"},
 		{stringTest("Does not icontain", `"a"`), "b", "A"},
@@ -159,7 +167,7 @@ func TestOpenlayerFilters(t *testing.T) {
 func TestOpenlayerMistakes(t *testing.T) {
 	for test, want := range map[string]string{
 		stringTest("Dose not contain", `"a"`):                                     `did you mean "Does not contain"?`,
-		stringTest("Contain", `["a", "b"]`):                                       "takes one value",
+		stringTest("Regex", `["a", "("]`):                                         "not valid",
 		stringTest("Contains any", `"\"a,b"`):                                     "must end in a quote",
 		stringTest("Contains any", `" , "`):                                       "needs the parameter value",
 		stringTest("Regex", `"(a"`):                                               "regex",
@@ -183,4 +191,46 @@ func TestUsersTextStaysText(t *testing.T) {
 			r.Fatalf("%q does not survive", text)
 		}
 	})
+}
+
+func TestOpenlayersOwnColumns(t *testing.T) {
+	named := func(name string) string { return parameter("column_name", `"`+name+`"`) }
+	filtered := func(filter string) string {
+		return `{"subpopulationFilters": [` + filter + `], ` + stringTest("Contain", `"a"`)[1:]
+	}
+	equals := func(name, value string) string {
+		return testOf("stringValidation", limit("failingRowCount", "is", "0", named(name)+","+parameter("operator", `"Equal"`)+","+parameter("value", value)))
+	}
+	atMost := func(name string) string {
+		return testOf("columnStatistic", limit("max", "<=", "100", named(name)+","+parameter("statistic", `"max"`)))
+	}
+	for _, c := range []struct {
+		test, column  string
+		passes, fails any
+	}{
+		{atMost("openlayer_latency"), "latency", 90.0, 110.0},
+		{atMost("openlayer_latency"), "openlayer_latency", 90.0, 110.0},
+		{atMost("openlayer_num_of_tokens"), "tokens", "90", "110"},
+		{filtered(`{"measurement": "openlayer_num_of_tokens", "operator": ">", "value": 5}`), "num_of_tokens", 6.0, 5.0},
+		{filtered(`{"measurement": "openlayer_latency", "operator": "<", "value": 5}`), "latency", 4.0, nil},
+		{filtered(`{"measurement": "lang", "operator": "is", "value": ["en", "de"]}`), "lang", "de", "fr"},
+		{equals("openlayer_num_of_tokens", `["1", "2"]`), "tokens", 2.0, 3.0},
+		{equals("openlayer_ground_truth", `"yes"`), "expected", "yes", "no"},
+		{equals("tone", `["calm", "kind"]`), "tone", "kind", "rude"},
+	} {
+		s := compile(t, c.test)
+		for cell, want := range map[any]bool{c.passes: true, c.fails: false} {
+			if _, passed := judge(t, s, map[string]any{"output": "a", c.column: cell}); passed != want {
+				t.Errorf("%s with %s = %v: passed is %v", c.test, c.column, cell, passed)
+			}
+		}
+	}
+}
+
+func TestOpenlayerListsFailANullOutput(t *testing.T) {
+	for _, operator := range []string{"Equal", "Not equal", "Does not icontain", "Does not match regex"} {
+		if _, passed := judge(t, compile(t, stringTest(operator, `["a", "b"]`)), map[string]any{"output": nil}); passed {
+			t.Errorf("%s passes", operator)
+		}
+	}
 }

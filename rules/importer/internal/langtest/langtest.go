@@ -191,11 +191,16 @@ func (c *config) accuracy(test *tree.Node) {
 		"min_macro_f1_score": "macro_f1", "min_exact_match_score": "exact_match",
 		"min_rouge1_score": "rouge1", "min_rouge2_score": "rouge2", "min_rougeL_score": "rougeL",
 	}[test.Key]
+	ofLabels := metric == "macro_f1"
+	if test.Key == "min_micro_f1_score" {
+		// With one label for each row, the micro average of F1 is the accuracy.
+		metric, translated, ofLabels = map[string]string{"classification": "accuracy", "ner": "f1"}[c.task], true, true
+	}
 	floor := test.Get("min_score")
 	if floor == nil {
 		floor = c.defaults.Get("min_score")
 	}
-	if !translated || labels != (metric == "macro_f1") || !floor.IsScalar() {
+	if !translated || labels != ofLabels || !floor.IsScalar() {
 		c.Skip(test.Key, `this accuracy test has no direct equal; gate one of the task's metrics, as in threshold = "f1 >= 0.8"`)
 		c.Note("The accuracy test %s is skipped.", test.Key)
 		return

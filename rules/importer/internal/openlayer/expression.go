@@ -12,6 +12,13 @@ import (
 
 func isOutput(name string) bool { return name == "output" || name == "openlayer_output" }
 
+// measured has the numbers that Openlayer records by itself, each with where else data or a model has it.
+var measured = map[string]string{
+	"openlayer_latency":       "row.openlayer_latency ?? latency_ms ?? row.latency",
+	"openlayer_num_of_tokens": "row.openlayer_num_of_tokens ?? row.num_of_tokens ?? row.tokens ?? meta?.usage?.total_tokens",
+	"openlayer_cost":          "row.openlayer_cost ?? row.cost",
+}
+
 // column returns the expression for a column.
 func column(name string) string {
 	switch {
@@ -19,6 +26,8 @@ func column(name string) string {
 		return "output"
 	case name == "openlayer_ground_truth":
 		return "expected"
+	case measured[name] != "":
+		return "(" + measured[name] + " ?? nil)" // a column with a fallback may be absent
 	}
 	plain := name != "" && !unicode.IsDigit(rune(name[0])) && !strings.ContainsFunc(name, func(r rune) bool {
 		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_'
@@ -82,8 +91,11 @@ func filter(d *draft.Draft, node *tree.Node) string {
 	}
 	cell := column(name)
 	if slices.Contains(comparisons(), operator) {
-		if value.Kind() == tree.List {
-			d.Mistake(value, "%s compares with one value; for a list use one_of or none_of", operator)
+		if among := map[string]string{"==": " in ", "!=": " not in "}[comparison(operator)]; value.Kind() == tree.List {
+			if among == "" {
+				d.Mistake(value, "%s compares with one value; for a list use one_of or none_of", operator)
+			}
+			return cell + among + literal(value)
 		}
 		return cell + " " + comparison(operator) + " " + literal(value)
 	}

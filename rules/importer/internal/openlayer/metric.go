@@ -30,11 +30,11 @@ func (t *threshold) metric() rule {
 	case name == "rmse":
 		return onTotals(t.compare("mean((output - expected) ** 2) ** 0.5"))
 	case strings.HasSuffix(name, "Latency"):
-		return t.recorded("Latency", "latency_ms ?? row.openlayer_latency ?? row.latency")
+		return t.recorded("Latency", "(latency_ms ?? row.openlayer_latency ?? row.latency ?? nil)")
 	case strings.HasSuffix(name, "Tokens"):
-		return t.recorded("Tokens", "row.openlayer_num_of_tokens ?? row.num_of_tokens ?? row.tokens")
+		return t.recorded("Tokens", column("openlayer_num_of_tokens"))
 	case strings.HasSuffix(name, "Cost"):
-		return t.recorded("Cost", "row.openlayer_cost ?? row.cost")
+		return t.recorded("Cost", column("openlayer_cost"))
 	case name == "meanSemanticSimilarity":
 		return rule{skip: name + " needs Openlayer's embedding model; the similarity task can test with one of your own"}
 	case strings.HasPrefix(name, "context") || slices.Contains([]string{"correctness", "answerRelevancy", "faithfulness", "hallucination"}, name):
@@ -45,7 +45,6 @@ func (t *threshold) metric() rule {
 
 // recorded gates a number that only some data has. With none, the test has no cases and is skipped.
 func (t *threshold) recorded(noun, number string) rule {
-	number = "(" + number + " ?? nil)" // a column with a fallback may be absent
 	r := t.total(noun, number)
 	r.where = filled(number)
 	return r

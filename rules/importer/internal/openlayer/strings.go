@@ -50,26 +50,35 @@ func (t *threshold) stringValidation() rule {
 	if takesList && given.Kind() == tree.String {
 		values = t.commaList(given)
 	}
-	if len(values) > 1 && operator == "not_contains" {
-		operator, takesList = "not_contains_any", true
+	if len(values) > 1 && !takesList && !strings.HasPrefix(operator, "not_") {
+		t.Note(`A list under Equal, Contain, iContain or Regex passes if one of its values does; "Contains all" asks for each.`)
 	}
-	keys := draft.Table{{Key: "operator", Value: operator}}
-	switch {
-	case len(values) == 0 || slices.Contains(values, "") && !strings.HasSuffix(operator, "equals"):
+	if len(values) > 1 && strings.TrimPrefix(operator, "not_") == "contains" {
+		operator, takesList = operator+"_any", true
+	}
+	if len(values) == 0 || slices.Contains(values, "") && !strings.HasSuffix(operator, "equals") {
 		t.Mistake(cmp.Or(given, t.node), "stringValidation needs the parameter value, with text to look for")
-	case takesList:
-		keys.Set("value", values)
-	case len(values) > 1:
-		t.Mistake(given, `this operator takes one value; for a list use "Contains any", "Contains all" or their negations`)
-	default:
-		keys.Set("value", values[0])
-		if strings.HasSuffix(operator, "matches") {
-			if _, err := pattern.Compile(values[0]); err != nil {
-				t.Mistake(given, "%v", err)
-			}
+		return rule{}
+	}
+	for _, value := range values {
+		if !strings.HasSuffix(operator, "matches") {
+			break
+		}
+		if _, err := pattern.Compile(value); err != nil {
+			t.Mistake(given, "%v", err)
 		}
 	}
-	if name := t.columnName(); !isOutput(name) {
+	name := t.columnName()
+	keys := draft.Table{{Key: "operator", Value: operator}}
+	switch hasOtherNames := measured[name] != "" || name == "openlayer_ground_truth"; {
+	case hasOtherNames, len(values) > 1 && !takesList:
+		keys, name = asserting(stringAssertion(operator, t.column(), values)), "output"
+	case takesList:
+		keys.Set("value", values)
+	default:
+		keys.Set("value", values[0])
+	}
+	if !isOutput(name) {
 		keys.Set("column", name)
 	}
 	r := t.gateRows("failingRow", keys, false)
