@@ -80,11 +80,19 @@ func (s *service) ask(ctx context.Context, in *sdk.Request) (any, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := s.statusFailure(response); err != nil {
-		return nil, err
+	rejection := s.rejection(response)
+	if rejection != nil && !guestReads(response.Status) {
+		return nil, rejection
 	}
 	row["reply"] = map[string]any{"status": response.Status, "headers": response.Headers, "body": response.Body, "json": parseJSON(response.Body)}
-	return ask(ctx, s.use, sandbox.Answer, row)
+	reply, err := ask(ctx, s.use, sandbox.Answer, row)
+	// A refusal counts as the status does, whatever words the guest has for it.
+	failure, sorted := errors.AsType[*sdk.Failure](err)
+	refused := err != nil && (!sorted || failure.Kind == sdk.Refused)
+	if refused && rejection != nil {
+		err = &sdk.Failure{Kind: sdk.Refused, Err: err, Unexplained: rejection.Unexplained || rejection.Kind == sdk.Misconfigured}
+	}
+	return reply, err
 }
 
 func readRequest(value any) (*sdk.HTTPRequest, error) {
@@ -111,19 +119,25 @@ func readRequest(value any) (*sdk.HTTPRequest, error) {
 	return request, cmp.Or(f.err, headers.err)
 }
 
-// statusFailure deals with the statuses that mean the same at every API. The guest gets the others,
-// and those that speak of the path and the method, which it chose.
-func (s *service) statusFailure(response *sdk.HTTPResponse) error {
+// rejection sorts a reply, and is nil for one that is no failure.
+func (s *service) rejection(response *sdk.HTTPResponse) *sdk.Failure {
 	status := response.Status
 	if status/100 == 2 {
 		s.served.Store(true)
 	}
-	if status < 400 || status == 404 || status == 405 {
+	if status < 400 {
 		return nil
 	}
 	said := fmt.Sprintf("the server answered %d: %s", status, sandbox.Printable(string(response.Body)))
 	header := func(name string) string { return response.Headers[name] }
-	return remote.Failure(status, header, s.served.Load(), said, "Check the plugin's `secrets`", "Check the keys of [model]")
+	return remote.Rejection(status, header, response.Body, s.served.Load(), said, "Check the plugin's `secrets`", "Check the keys of [model]")
+}
+
+// guestReads leaves to the host the statuses that mean the same at every API. The guest gets the
+// others, and those that speak of the path and the method, which it chose.
+func guestReads(status int) bool {
+	noHeader := func(string) string { return "" }
+	return status == 404 || status == 405 || remote.Failure(status, noHeader, false, "", "", "") == nil
 }
 
 // parseJSON returns nil for what is not JSON, and keeps whole numbers whole.

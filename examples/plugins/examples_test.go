@@ -3,6 +3,7 @@ package plugins_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -112,8 +113,8 @@ func TestAnthropicAgainstALoopbackServer(t *testing.T) {
 			Messages      []struct{ Role, Content string }
 		}
 		err := json.NewDecoder(r.Body).Decode(&body)
-		got := fmt.Sprintln(err, r.Method, r.URL.Path, r.Header.Get("x-api-key"), r.Header.Get("anthropic-version"), body.Model, body.MaxTokens, len(body.Messages))
-		if want := "<nil> POST /v1/messages " + apiKey + " 2023-06-01 claude-sonnet-4-5 5 1\n"; got != want || body.Messages[0].Role != "user" || body.System == "" {
+		got := fmt.Sprintln(err, r.Method, r.URL.Path, r.Header.Get("Authorization"), r.Header.Get("anthropic-version"), body.Model, body.MaxTokens, len(body.Messages))
+		if want := "<nil> POST /v1/messages Bearer " + apiKey + " 2026-10-21 claude-sonnet-5-6 1024 1\n"; got != want || body.Messages[0].Role != "user" || body.System == "" {
 			t.Errorf("request %s %+v", got, body)
 			return
 		}
@@ -134,5 +135,43 @@ func TestAnthropicAgainstALoopbackServer(t *testing.T) {
 	r, _ := run(t, host, "anthropic", "model.base_url="+api.URL, fmt.Sprintf("plugins.anthropic.allow_hosts=[%q]", api.URL))
 	if r.Tests[0].Passed != 4 || requests.Load() != 5 {
 		t.Errorf("%d passed in %d requests, want 4 in 5", r.Tests[0].Passed, requests.Load())
+	}
+}
+
+func TestAnthropicsStopReasons(t *testing.T) {
+	t.Parallel()
+	replies := map[string]string{
+		"refusal": `"stop_reason": "refusal", "content": [], "stop_details": {"type": "refusal", "explanation": "Not that."}`,
+		"long":    `"stop_reason": "max_tokens", "content": [{"type": "text", "text": "It is"}]`,
+		"full":    `"stop_reason": "model_context_window_exceeded", "content": [{"type": "text", "text": "It is"}]`,
+		"paused":  `"stop_reason": "pause_turn", "content": [{"type": "text", "text": "Wait"}]`,
+		"tool":    `"stop_reason": "tool_use", "content": [{"type": "tool_use", "name": "f"}]`,
+	}
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var body struct{ Messages []struct{ Content string } }
+		_ = json.NewDecoder(r.Body).Decode(&body)
+		if reply := replies[body.Messages[0].Content]; reply != "" {
+			fmt.Fprint(w, "{"+reply+"}")
+			return
+		}
+		http.Error(w, `{"error": {"message": "temperature: not supported"}}`, http.StatusBadRequest)
+	}))
+	defer api.Close()
+	host := plugins.Host{HTTP: web.Client(), Build: build.Module}
+	plugin := must(host.Load(t.Context(), plugins.Spec{Name: "a", Source: "anthropic", AllowHosts: []string{api.URL}}))
+	defer plugin.Close()
+	model := must(plugin.Offer.Adapters[0].New(sdk.Setup{Task: "generation", Params: sdk.Params{"model": "m", "base_url": api.URL}}))
+	for input, want := range map[string]string{
+		"refusal": "the model refused: Not that.", "long": "It is length", "full": "It is length", "paused": "stop_reason is pause_turn",
+		"tool": "tool_use [map[name:f", "other": "temperature: not supported",
+	} {
+		out := make([]sdk.Answer, 1)
+		err := model.Predict(t.Context(), []sdk.Request{{Inputs: []string{input}}}, out)
+		if got := fmt.Sprintln(out[0].Output, out[0].Meta["finish_reason"], out[0].Meta["tool_calls"], out[0].Err, err); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s", input, got)
+		}
+		if failure, ok := errors.AsType[*sdk.Failure](out[0].Err); (ok && failure.Unexplained) != (input == "other") {
+			t.Errorf("%s: got %#v", input, failure)
+		}
 	}
 }

@@ -4,14 +4,11 @@ package finish
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
-
-// reasoning matches a reasoning block that starts a text, closed or not.
-var reasoning = regexp.MustCompile(`(?is)^\s*<(?:think|thinking|reasoning)>.*?(?:</(?:think|thinking|reasoning)>|$)`)
 
 var errAllReasoning = errors.New(`the reply was cut off before its answer began (finish_reason is "length"); ` +
 	"reasoning counts towards the limit, so raise max_completion_tokens, or this model's max_tokens or max_new_tokens")
@@ -23,7 +20,8 @@ func Fault(a *sdk.Answer) error {
 		return &sdk.Failure{Kind: sdk.Transient, Err: fmt.Errorf("the server broke off the reply (finish_reason is %q)", reason)}
 	case "length":
 		text, isText := a.Output.(string)
-		if a.Output == nil || isText && strings.TrimSpace(reasoning.ReplaceAllString(text, "")) == "" {
+		answer, _ := record.FinalAnswer(text)
+		if a.Output == nil || isText && strings.TrimSpace(answer) == "" {
 			return &sdk.Failure{Kind: sdk.Refused, Err: errAllReasoning}
 		}
 	}

@@ -61,7 +61,7 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 	}
 	name := reply.Clip(strings.Join(args, " "), 60)
 	concurrency := cmp.Or(setup.Concurrency, 1)
-	processes := &pool{idle: make(chan *child.Process, concurrency), options: child.Options{
+	processes := &pool{tags: setup.Task == "ner", idle: make(chan *child.Process, concurrency), options: child.Options{
 		Name: "the model (" + name + ")", Args: append([]string{program}, args[1:]...), Dir: dir,
 		Tree: true, Timeout: cmp.Or(setup.Timeout, defaultTimeout),
 	}}
@@ -123,6 +123,8 @@ type pool struct {
 	options child.Options
 	idle    chan *child.Process
 	all     []*child.Process
+	// tags says that the model's job is to find entities.
+	tags bool
 }
 
 func (p *pool) start(context.Context) error {
@@ -141,7 +143,13 @@ func (p *pool) predict(ctx context.Context, in []sdk.Request, out []sdk.Answer) 
 	select {
 	case process := <-p.idle:
 		defer func() { p.idle <- process }()
-		return process.Ask(ctx, in, out, "")
+		err := process.Ask(ctx, in, out, "")
+		for i, a := range out {
+			if saysNothing := a.Output == nil && a.Entities == nil; p.tags && saysNothing && a.Err == nil {
+				out[i].Err = errors.New(`the model's reply has neither entities nor an output; for none, send "entities": []`)
+			}
+		}
+		return err
 	case <-ctx.Done():
 		return ctx.Err()
 	}

@@ -196,3 +196,18 @@ func TestAnEditedScriptIsAnotherModel(t *testing.T) {
 		t.Errorf("identities: %s, %s, %s", before, edited, again)
 	}
 }
+
+func TestALongWholeNumberKeepsItsDigits(t *testing.T) {
+	got := modeltest.Ask(t, start(t, sdk.Setup{}), `print {"id":ID,"output":{"sim":89441000300012345671,"n":2}}`)[0]
+	if want := map[string]any{"sim": "89441000300012345671", "n": 2.0}; !reflect.DeepEqual(got.Output, want) {
+		t.Errorf("got %v", got.Output)
+	}
+}
+
+func TestNullIsNoListOfEntities(t *testing.T) {
+	model := start(t, sdk.Setup{Task: "ner"})
+	modeltest.Says(t, modeltest.Broken(t, model, `print {"id":ID,"output":null,"entities":null}`), "neither entities nor an output")
+	if got := modeltest.Ask(t, model, `print {"id":ID,"entities":[]}`)[0]; len(got.Entities) != 0 {
+		t.Errorf("got %+v", got)
+	}
+}

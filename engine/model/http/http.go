@@ -92,6 +92,18 @@ func (e *endpoint) ask(ctx context.Context, request *sdk.Request) (sdk.Answer, e
 	if err != nil {
 		return sdk.Answer{}, err
 	}
+	answer, err := e.answer(request, names, response)
+	if err == nil && answer.Err == nil {
+		return answer, nil
+	}
+	// The message quotes the reply, so it is made again of a copy without secrets.
+	if answer, err = e.answer(request, names, e.Hidden(response)); err == nil && answer.Err == nil {
+		return sdk.Answer{}, fmt.Errorf("the reply cannot be read. %s sent %s", e.Shown, reply.Show(e.Hidden(response)))
+	}
+	return answer, err
+}
+
+func (e *endpoint) answer(request *sdk.Request, names requestNames, response any) (sdk.Answer, error) {
 	fields, err := e.read(replyNames{Input: names.Input, Row: names.Row, Response: response})
 	if err != nil {
 		return sdk.Answer{}, fmt.Errorf("%w. %s sent %s", err, e.Shown, reply.Show(response))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jostle/jostle/engine/internal/finish"
 	"github.com/jostle/jostle/engine/model/internal/reply"
 	"github.com/jostle/jostle/engine/model/internal/web"
 	"github.com/jostle/jostle/sdk"
@@ -87,7 +88,7 @@ func (c *chat) earlier(row map[string]any) ([]any, error) {
 	return list, nil
 }
 
-// read keeps a cut-off reply, and null content, for the tests to judge by finish_reason.
+// read keeps a cut-off answer, and null content, for the tests to judge by finish_reason.
 func (c *chat) read(completion map[string]any) (sdk.Answer, error) {
 	var choice map[string]any
 	if choices, _ := completion["choices"].([]any); len(choices) > 0 {
@@ -97,8 +98,22 @@ func (c *chat) read(completion map[string]any) (sdk.Answer, error) {
 	content := joinParts(message["content"])
 	refusal, _ := message["refusal"].(string)
 	empty := content == nil || content == ""
-	switch {
+	answer := sdk.Answer{Output: content, Meta: map[string]any{}}
+	for key, value := range map[string]any{"finish_reason": choice["finish_reason"], "tool_calls": message["tool_calls"], "usage": completion["usage"]} {
+		if value != nil {
+			answer.Meta[key] = value
+		}
+	}
+	if call := message["function_call"]; call != nil && message["tool_calls"] == nil {
+		answer.Meta["tool_calls"] = []any{map[string]any{"type": "function", "function": call}}
+	}
+	switch fault := finish.Fault(&answer); {
+	case choice["error"] != nil:
+		return sdk.Answer{}, c.reported(choice)
+	case fault != nil:
+		return sdk.Answer{}, fault
 	case empty && refusal != "":
+		refusal, _ = c.Hidden(refusal).(string)
 		return sdk.Answer{}, &sdk.Failure{Kind: sdk.Refused, Err: errors.New("the model refused: " + reply.Excerpt(refusal))}
 	case empty && choice["finish_reason"] == "content_filter":
 		return sdk.Answer{}, &sdk.Failure{Kind: sdk.Refused, Err: errors.New("the server's content filter withheld the reply")}
@@ -108,13 +123,7 @@ func (c *chat) read(completion map[string]any) (sdk.Answer, error) {
 	if _, isText := content.(string); !isText && content != nil {
 		return sdk.Answer{}, c.unexpected("text as its content", content)
 	}
-	meta := map[string]any{}
-	for key, value := range map[string]any{"finish_reason": choice["finish_reason"], "tool_calls": message["tool_calls"], "usage": completion["usage"]} {
-		if value != nil {
-			meta[key] = value
-		}
-	}
-	return sdk.Answer{Output: content, Meta: meta}, nil
+	return answer, nil
 }
 
 // joinParts takes the text from content that a server sends as a list of parts.

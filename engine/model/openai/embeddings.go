@@ -1,27 +1,25 @@
 package openai
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 
+	"github.com/jostle/jostle/engine/model/internal/web"
 	"github.com/jostle/jostle/sdk"
 )
 
-const defaultPairsInCall = 16
+const (
+	defaultPairsInCall = 16
+	// maxCrashes is how many pairs in a row may get status 500 before they are not to blame for it.
+	maxCrashes = 3
+)
 
 func (s *server) similarities(ctx context.Context, in []sdk.Request, out []sdk.Answer) error {
 	vectors, err := s.embed(ctx, in)
-	if refused(err) && len(in) > 1 {
-		// One text that is empty or too long has the whole call refused.
-		for i := range in {
-			if err := s.similarities(ctx, in[i:i+1], out[i:i+1]); refused(err) {
-				out[i].Err = err
-			} else if err != nil {
-				return err
-			}
-		}
-		return nil
+	if len(in) > 1 && (refused(err) || crashed(err)) {
+		return s.oneByOne(ctx, in, out)
 	}
 	if err != nil {
 		return err
@@ -30,6 +28,32 @@ func (s *server) similarities(ctx context.Context, in []sdk.Request, out []sdk.A
 		out[i] = cosine(vectors[request.Inputs[0]], vectors[request.Inputs[1]])
 	}
 	return nil
+}
+
+// oneByOne finds the pair that had a whole call fail, with a text that is empty or too long.
+func (s *server) oneByOne(ctx context.Context, in []sdk.Request, out []sdk.Answer) error {
+	crashes := 0
+	for i := range in {
+		err := s.similarities(ctx, in[i:i+1], out[i:i+1])
+		if crashes++; !crashed(err) || refused(err) {
+			crashes = 0
+		}
+		pairIsToBlame := refused(err) || crashed(err) && crashes < maxCrashes
+		if out[i].Err = cmp.Or(err, out[i].Err); err == nil || pairIsToBlame {
+			continue
+		}
+		// The server itself is at fault, so the rest are spared the call.
+		for rest := i; rest < len(in); rest++ {
+			out[rest].Err = err
+		}
+		break
+	}
+	return nil
+}
+
+func crashed(err error) bool {
+	_, ok := errors.AsType[web.InternalError](err)
+	return ok
 }
 
 func refused(err error) bool {

@@ -4,9 +4,12 @@ package openai
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/jostle/jostle/engine/model/internal/reply"
@@ -28,7 +31,7 @@ func Adapter() sdk.Adapter {
 		Example: "type = \"openai\"\nname = \"gpt-4o-mini\"\nparams = { temperature = 0 }",
 		Params: []sdk.Param{
 			{Name: "name", Kind: sdk.String, Required: true, Doc: "The model's name on the server."},
-			{Name: "base_url", Kind: sdk.String, Default: defaultBaseURL, Doc: "The address before /chat/completions. It may have ${NAME} in it."},
+			{Name: "base_url", Kind: sdk.String, Default: defaultBaseURL, Doc: "The address, with or without /chat/completions. It may have ${NAME} in it."},
 			{Name: "api_key_env", Kind: sdk.String, Doc: "The environment variable that holds the key. Without it, OpenAI's own server gets " + defaultKeyEnv + " and any other gets no key."},
 			web.HeadersParam(),
 			{Name: "system", Kind: sdk.String, Doc: "The system prompt."},
@@ -45,23 +48,42 @@ func Adapter() sdk.Adapter {
 type server struct {
 	*web.Client
 	name   string
-	params map[string]any
+	params orderedTable
 }
 
+// These match the end of a whole address, such as Azure's target URI. A deployment or a proxy's folder
+// may itself be named embeddings.
+const (
+	plainEndpoint      = `(/chat/completions|/audio/transcriptions)/*$`
+	embeddingsEndpoint = `(?:/v\d\w*|/openai|/models|/deployments/[^/]+)(/embeddings)/*$`
+)
+
 func newModel(setup sdk.Setup) (*sdk.Model, error) {
-	s := &server{name: setup.Params.String("name"), params: setup.Params.Table("params")}
+	reader := paramsReader{setup: setup}
+	s := &server{name: setup.Params.String("name"), params: reader.table(setup.Params.Table("params"), "params")}
+	model, err := s.model(setup)
+	// The order of a schema's properties changes the answers, and the parameters do not show it.
+	if err == nil && reader.reordered != "" {
+		model.Identity += fmt.Sprintf(" %x", sha256.Sum256([]byte(reader.reordered)))
+	}
+	return model, err
+}
+
+func (s *server) model(setup sdk.Setup) (*sdk.Model, error) {
 	for _, field := range []string{"model", "messages", "input", "file"} {
-		if _, ok := s.params[field]; ok {
+		if _, ok := s.params.fields[field]; ok {
 			return nil, fmt.Errorf("params cannot set %s, which jostle fills in: use the keys name, system and history", field)
 		}
 	}
-	if s.params["stream"] == true {
+	if s.params.fields["stream"] == true {
 		return nil, errors.New("params cannot set stream: whole replies are tested")
 	}
 	var err error
 	if s.Client, err = connect(setup); err != nil {
 		return nil, err
 	}
+	s.TrimPath(regexp.MustCompile(plainEndpoint))
+	s.TrimPath(regexp.MustCompile(embeddingsEndpoint))
 	// A prompt leaves one input, and asks a chat model for the similarity.
 	embeds, listens := setup.Task == "similarity" && len(setup.Inputs) == 2, setup.Task == "asr"
 	if !embeds && !listens {
@@ -104,10 +126,11 @@ func connect(setup sdk.Setup) (*web.Client, error) {
 }
 
 // post sends the fields, with the model's name and params, and returns the object of the reply.
-func (s *server) post(ctx context.Context, path string, fields map[string]any, encode func(map[string]any) (web.Body, error)) (map[string]any, error) {
+func (s *server) post(ctx context.Context, path string, fields map[string]any, encode func(orderedTable) (web.Body, error)) (map[string]any, error) {
 	fields["model"] = s.name
-	maps.Copy(fields, s.params)
-	body, err := encode(fields)
+	keys := append(slices.Sorted(maps.Keys(fields)), s.params.keys...)
+	maps.Copy(fields, s.params.fields)
+	body, err := encode(orderedTable{keys, fields})
 	if err != nil {
 		return nil, &sdk.Failure{Kind: sdk.Misconfigured, Err: fmt.Errorf("params cannot be sent: %w", err)}
 	}
@@ -121,14 +144,19 @@ func (s *server) post(ctx context.Context, path string, fields map[string]any, e
 	}
 	// A gateway that has already sent its status reports a later failure in the body.
 	if object["error"] != nil {
-		message, _ := web.Complaint(object)
-		return nil, &sdk.Failure{Kind: sdk.Transient, Err: fmt.Errorf("%s reported an error: %s", s.Shown, message)}
+		return nil, s.reported(object)
 	}
 	return object, nil
 }
 
-func asJSON(fields map[string]any) (web.Body, error) { return web.JSON(fields) }
+// reported is the failure for an object that holds an error, in a reply with the status of success.
+func (s *server) reported(object map[string]any) error {
+	message, _ := web.Complaint(s.Hidden(object))
+	return &sdk.Failure{Kind: sdk.Transient, Err: fmt.Errorf("%s reported an error: %s", s.Shown, message)}
+}
+
+func asJSON(fields orderedTable) (web.Body, error) { return web.JSON(fields) }
 
 func (s *server) unexpected(wanted string, value any) error {
-	return fmt.Errorf("%s did not answer with %s, as OpenAI's API does; check base_url. It sent %s", s.Shown, wanted, reply.Show(value))
+	return fmt.Errorf("%s did not answer with %s, as OpenAI's API does; check base_url. It sent %s", s.Shown, wanted, reply.Show(s.Hidden(value)))
 }

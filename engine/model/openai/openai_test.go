@@ -1,6 +1,7 @@
 package openai_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/jostle/jostle/engine/internal/wav"
@@ -151,5 +153,66 @@ func TestWrongSettings(t *testing.T) {
 		if modeltest.Says(t, err, says); strings.Contains(err.Error(), "sk-pasted") {
 			t.Errorf("the key is shown: %v", err)
 		}
+	}
+}
+
+func TestAWholeAddress(t *testing.T) {
+	const chat, embed = "/openai/deployments/d/chat/completions?api-version=1", "/openai/deployments/d/embeddings?api-version=1"
+	for _, c := range []struct{ task, given, called string }{
+		{"generation", chat, chat},
+		{"generation", "/v1/chat/completions/?a=b", "/v1/chat/completions?a=b"},
+		{"generation", "/a%2Fb/chat/completions", "/a%2Fb/chat/completions"},
+		{"similarity", embed, embed},
+		{"similarity", "/v1/embeddings", "/v1/embeddings"},
+		{"similarity", "/openai/deployments/embeddings?v=1", "/openai/deployments/embeddings/embeddings?v=1"},
+		{"asr", "/openai/deployments/w/audio/transcriptions?v=1", "/openai/deployments/w/audio/transcriptions?v=1"},
+	} {
+		server := modeltest.Serve(t, modeltest.Reply(404, ""))
+		t.Setenv("TARGET", server.URL+c.given)
+		for _, address := range []string{server.URL + c.given, "${TARGET}"} {
+			model := modeltest.Start(t, openai.Adapter(), sdk.Setup{Task: c.task, Inputs: []string{"a", "b"}, Params: sdk.Params{"base_url": address}})
+			_, err := modeltest.Predict(t, model, sdk.Request{Inputs: []string{"a", "b"}, Audio: &sdk.Audio{Rate: 8000}})
+			modeltest.Says(t, err, "Check base_url, to which /")
+			if last, _ := server.Last(); last.RequestURI != c.called {
+				t.Errorf("%s as %s: called %s", c.given, address, last.RequestURI)
+			}
+		}
+	}
+}
+
+func TestStatus500ToOneTextSplitsTheBatch(t *testing.T) {
+	pairs := []sdk.Request{{Inputs: []string{"1", "long"}}}
+	for range 7 {
+		pairs = append(pairs, sdk.Request{Inputs: []string{"1", "2"}})
+	}
+	setup := sdk.Setup{Task: "similarity", Inputs: []string{"a", "b"}}
+	for message, kind := range map[string]sdk.FailureKind{
+		"input (900 tokens) is too large to process. increase the physical batch size": sdk.Refused, "Internal error": sdk.Transient,
+	} {
+		model, _ := start(t, func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			if r.Body = io.NopCloser(bytes.NewReader(body)); !bytes.Contains(body, []byte("long")) {
+				embeddings(w, r)
+				return
+			}
+			modeltest.Reply(500, `{"error":{"code":500,"type":"server_error","message":"`+message+`"}}`)(w, r)
+		}, setup)
+		got, err := modeltest.Predict(t, model, pairs...)
+		if modeltest.Fails(t, got[0].Err, kind, message); err != nil || got[1].Output != 1.0 || got[7].Output != 1.0 {
+			t.Errorf("got %+v, %v", got, err)
+		}
+	}
+	var calls atomic.Int32
+	down, _ := start(t, func(w http.ResponseWriter, _ *http.Request) { calls.Add(1); w.WriteHeader(500) }, setup)
+	got, _ := modeltest.Predict(t, down, pairs...)
+	if modeltest.Fails(t, got[7].Err, sdk.Transient, "500"); calls.Load() != 4 {
+		t.Errorf("a server that is down got %d calls", calls.Load())
+	}
+}
+
+func TestALegacyFunctionCallIsAToolCall(t *testing.T) {
+	model, _ := start(t, modeltest.Reply(200, `{"choices":[{"message":{"content":null,"function_call":{"name":"f"}}}]}`), sdk.Setup{})
+	if got := fmt.Sprint(modeltest.Ask(t, model, "hi")[0].Meta["tool_calls"]); got != "[map[function:map[name:f] type:function]]" {
+		t.Errorf("got %s", got)
 	}
 }

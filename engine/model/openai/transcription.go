@@ -22,9 +22,9 @@ func (s *server) transcribe(ctx context.Context, request *sdk.Request) (sdk.Answ
 }
 
 // asForm names a list as the API does, with [] at its end, and asks for the transcript as JSON.
-func asForm(fields map[string]any) (web.Body, error) {
+func asForm(table orderedTable) (web.Body, error) {
 	form := map[string]any{}
-	for name, value := range fields {
+	for name, value := range table.fields {
 		if _, isList := value.([]any); isList {
 			name = strings.TrimSuffix(name, "[]") + "[]"
 		}

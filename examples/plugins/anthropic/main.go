@@ -14,17 +14,17 @@ func init() {
 	guest.Serve(guest.Module{Services: []guest.Service{{
 		Name:    "messages",
 		Doc:     "Asks a model over the Anthropic Messages API.",
-		Example: `model = "claude-sonnet-4-5"`,
+		Example: `model = "claude-sonnet-5-6"`,
 		Params: []sdk.Param{
 			{Name: "model", Kind: sdk.String, Doc: "The model's name at the API.", Required: true},
 			{Name: "system", Kind: sdk.String, Doc: "The system prompt."},
-			{Name: "max_tokens", Kind: sdk.Int, Doc: "The longest answer.", Default: 1024},
-			{Name: "temperature", Kind: sdk.Number, Doc: "The API's own default holds without it."},
+			{Name: "max_tokens", Kind: sdk.Int, Doc: "The longest reply, thinking included.", Default: 1024},
+			{Name: "temperature", Kind: sdk.Number, Doc: "Only older models take it."},
 			{Name: "base_url", Kind: sdk.String, Doc: "The server.", Default: "https://api.anthropic.com"},
 		},
-		ExampleParams: sdk.Params{"model": "claude-sonnet-4-5"},
+		ExampleParams: sdk.Params{"model": "claude-sonnet-5-6"},
 		Hosts:         []string{"api.anthropic.com"},
-		Secrets:       map[string]string{"x-api-key": "${ANTHROPIC_API_KEY}"},
+		Secrets:       map[string]string{"Authorization": "Bearer ${ANTHROPIC_API_KEY}"},
 		Request:       request,
 		Answer:        answer,
 	}}})
@@ -39,7 +39,7 @@ func request(setup *sdk.Setup, in *sdk.Request) (sdk.HTTPRequest, error) {
 	}
 	return sdk.HTTPRequest{
 		URL:     strings.TrimSuffix(setup.Params.String("base_url"), "/") + "/v1/messages",
-		Headers: map[string]string{"anthropic-version": "2023-06-01"},
+		Headers: map[string]string{"anthropic-version": "2026-10-21"},
 		JSON:    body,
 	}, nil
 }
@@ -64,13 +64,35 @@ func answer(_ *sdk.Setup, _ *sdk.Request, reply *sdk.HTTPResponse) (sdk.Answer, 
 	if !ok {
 		return sdk.Answer{}, errors.New("the reply is not a message; check base_url")
 	}
+	reason := message.String("stop_reason")
+	switch reason {
+	case "refusal":
+		why := object(message["stop_details"]).String("explanation")
+		return refuse(strings.TrimSuffix("the model refused: "+why, ": "))
+	case "pause_turn", "schema_enforcement_failed":
+		return refuse("the reply is not an answer: its stop_reason is " + reason)
+	case "max_tokens", "model_context_window_exceeded":
+		reason = "length"
+	}
 	var text strings.Builder
+	var calls []any
 	for _, block := range blocks {
-		if object(block).String("type") == "text" {
+		switch object(block).String("type") {
+		case "text":
 			text.WriteString(object(block).String("text"))
+		case "tool_use":
+			calls = append(calls, block)
 		}
 	}
-	return sdk.Answer{Output: text.String(), Meta: map[string]any{"finish_reason": message["stop_reason"], "usage": message["usage"]}}, nil
+	meta := map[string]any{"finish_reason": reason, "stop_reason": message["stop_reason"], "usage": message["usage"]}
+	if calls != nil {
+		meta["tool_calls"] = calls
+	}
+	return sdk.Answer{Output: text.String(), Meta: meta}, nil
+}
+
+func refuse(why string) (sdk.Answer, error) {
+	return sdk.Answer{}, &sdk.Failure{Kind: sdk.Refused, Err: errors.New(why)}
 }
 
 func main() {}

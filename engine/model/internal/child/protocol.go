@@ -87,8 +87,9 @@ func encode(in []sdk.Request, firstID int64, clips *clipFolder) ([]byte, error) 
 
 // match finds the open request that a line answers.
 func match(line []byte, firstID int64, done []bool) (int, map[string]any, error) {
-	var fields map[string]any
-	if err := json.Unmarshal(line, &fields); err != nil || fields == nil {
+	value, _ := reply.Decode(line)
+	fields, isObject := value.(map[string]any)
+	if !isObject {
 		cure := "Standard output is for replies alone, one on each line: print anything else to standard error"
 		if line[0] == '{' && (bytes.Contains(line, []byte("NaN")) || bytes.Contains(line, []byte("Infinity"))) {
 			cure = "JSON has no NaN or Infinity: send null, or an error"

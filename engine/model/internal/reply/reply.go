@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,6 +19,23 @@ import (
 const MaxBytes = 16 << 20
 
 const excerptRunes = 200
+
+// longNumber matches JSON that may hold a whole number which a float64 would round.
+var longNumber = regexp.MustCompile(`[:,\[]\s*-?\d{16}`)
+
+// Decode reads JSON as data files are read: a whole number too long for a float64, such as an id, stays text.
+func Decode(data []byte) (value any, err error) {
+	if err := json.Unmarshal(data, &value); err != nil {
+		return nil, err
+	}
+	if _, isNumber := value.(float64); !isNumber && !longNumber.Match(data) {
+		return value, nil
+	}
+	if object, syntax := record.Scan(nil, `{"v":`+string(data)+"}"); syntax == nil {
+		value, _, _ = object.Get("v")
+	}
+	return value, nil
+}
 
 // Fields are the parts of a reply, as encoding/json decodes them.
 type Fields struct {
@@ -112,7 +130,9 @@ func readEntities(value any, text string) ([]sdk.Entity, error) {
 	if value == nil {
 		return nil, nil
 	}
-	return record.Entities(value, text)
+	entities, err := record.Entities(value, text)
+	// An empty list is the model's word that there are none.
+	return append([]sdk.Entity{}, entities...), err
 }
 
 func first(object map[string]any, keys ...string) any {

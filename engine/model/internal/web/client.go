@@ -1,5 +1,5 @@
 // Package web calls a model over HTTP. It sorts failures by what should follow, and keeps the secrets
-// that it adds out of everything it returns.
+// that it adds out of every error. Answers are as the server sent them, for the engine to mask.
 package web
 
 import (
@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -38,13 +37,14 @@ type Client struct {
 	// Shown is the address as the suite gives it, without its user and query.
 	Shown string
 
-	key             string
-	url             *url.URL
-	header          http.Header
-	headerErr       error
-	http            *http.Client
-	concurrency     int
-	inReply, inFail func(string) string
+	key         string
+	url         *url.URL
+	header      http.Header
+	headerErr   error
+	http        *http.Client
+	concurrency int
+	secrets     secrets
+	inFail      func(string) string
 	// reached and served say that the server has ever replied, and ever with success.
 	reached, served atomic.Bool
 }
@@ -83,13 +83,23 @@ func New(setup sdk.Setup, key, address string, headers map[string]any) (*Client,
 	if c.inFail, err = remote.Scrubber(hidden, minHiddenInErrors, true); err != nil {
 		return nil, err
 	}
-	// A variable may hold a word that answers use in another case. With fewer secrets, this cannot fail.
-	c.inReply, _ = remote.Scrubber(hidden, minHiddenBytes, false)
+	c.secrets = hidden
 	c.http = &http.Client{
 		Timeout: cmp.Or(setup.Timeout, defaultTimeout), CheckRedirect: sameServer,
 		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: c.concurrency, IdleConnTimeout: time.Minute, ForceAttemptHTTP2: true},
 	}
 	return c, nil
+}
+
+// TrimPath takes an ending off the path of the address, where the pattern's last group matches it.
+func (c *Client) TrimPath(pattern *regexp.Regexp) {
+	trim := func(path string) string {
+		if match := pattern.FindStringSubmatchIndex(path); match != nil {
+			return path[:match[len(match)-2]]
+		}
+		return path
+	}
+	c.url.Path, c.url.RawPath, c.Shown = trim(c.url.Path), trim(c.url.RawPath), trim(c.Shown)
 }
 
 // sameServer follows a redirect only if the same request goes to the same server.
@@ -109,6 +119,7 @@ func (c *Client) Model(name string, predict func(context.Context, []sdk.Request,
 		// The address may come from the environment, where the parameters do not show it.
 		Identity:    fmt.Sprintf("%x", sha256.Sum256([]byte(c.url.Host+c.url.Path))),
 		Concurrency: c.concurrency,
+		Secrets:     c.secrets,
 		Start:       func(context.Context) error { return c.headerErr },
 		Predict:     predict,
 		Close: func() error {
@@ -165,18 +176,16 @@ func (c *Client) Do(ctx context.Context, call Call) (any, error) {
 	if len(data) > reply.MaxBytes {
 		return nil, fail(sdk.Refused, "%s sent more than %d MiB, the limit for a reply", c.Shown, reply.MaxBytes>>20)
 	}
-	var value any
-	jsonErr := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &value)
+	value, jsonErr := reply.Decode(bytes.TrimPrefix(data, []byte("\ufeff")))
 	if jsonErr != nil {
 		value = string(data)
 	}
 	if response.StatusCode/100 != 2 {
-		return nil, c.rejected(response, hideIn(value, c.inFail))
+		return nil, c.rejected(response, call.Path, data, c.Hidden(value))
 	}
 	c.served.Store(true)
-	value = hideIn(value, c.inReply)
 	if jsonErr != nil && strings.Contains(response.Header.Get("Content-Type"), "json") {
-		return nil, fmt.Errorf("%s sent broken JSON: %s", c.Shown, reply.Show(value))
+		return nil, fmt.Errorf("%s sent broken JSON: %s", c.Shown, reply.Show(c.Hidden(value)))
 	}
 	return value, nil
 }

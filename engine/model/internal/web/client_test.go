@@ -47,6 +47,10 @@ func TestStatuses(t *testing.T) {
 		{status: 400, body: `{"error":{"message":"Too long.","code":"context_length_exceeded"}}`, kind: sdk.Refused, says: "400 Bad Request: Too long"},
 		{status: 400, body: `{"error":{"message":"No such thing","code":"unknown_parameter"}}`, kind: sdk.Misconfigured},
 		{status: 401, body: `{"error":{"message":"Bad key: s3cr3t********alue. Get one."}}`, kind: sdk.Misconfigured, says: "Bad key: Get one. Check the key"},
+		{status: 400, body: `[{"error":{"message":"API key not valid.","details":[{"reason":"API_KEY_INVALID"}]}}]`, kind: sdk.Misconfigured, says: "Request: API key not valid. Check the key"},
+		{status: 403, body: `{"error":{"message":"No","metadata":{"flagged_input":"x"}}}`, kind: sdk.Refused},
+		{status: 429, body: `[{"error":{"details":[{"retryDelay": "37s"}]}}]`, kind: sdk.Transient, after: 37 * time.Second},
+		{status: 503, body: `{"error":{"details":[{"retryDelay":"1.5s"}]}}`, headers: []string{"Retry-After", "1"}, kind: sdk.Transient, after: 1500 * time.Millisecond},
 		{status: 402, kind: sdk.Fatal, says: "credit"},
 		{status: 403, kind: sdk.Misconfigured},
 		{status: 404, body: `{"detail":"Not here"}`, kind: sdk.Misconfigured, says: "Not here. Check url"},
@@ -120,11 +124,11 @@ func TestRedirectsStayOnTheServer(t *testing.T) {
 	}
 }
 
-func TestASecretStaysOutOfAnswersAndIdentity(t *testing.T) {
+func TestASecretIsDeclaredAndStaysOutOfTheIdentity(t *testing.T) {
 	server := modeltest.Serve(t, modeltest.Reply(200, `{"a":["you sent s3cr3t\u002fkey+value"]}`))
 	c := client(t, server.URL, sdk.Setup{})
 	got, err := c.Do(t.Context(), web.Call{})
-	if err != nil || reply.Show(got) != `{"a":["you sent ${TEST_KEY}"]}` || c.Shown != server.URL+"/ask" {
+	if err != nil || reply.Show(c.Hidden(got)) != `{"a":["you sent ${TEST_KEY}"]}` || c.Model("", nil).Secrets[secret] != "${TEST_KEY}" || c.Shown != server.URL+"/ask" {
 		t.Errorf("got %v, %v from %s", got, err, c.Shown)
 	}
 	plain, _ := web.New(sdk.Setup{}, "url", server.URL+"/ask", nil)

@@ -27,7 +27,7 @@ func cannotConnect(err error) bool {
 }
 
 // rejected sorts a reply whose status is not one of success.
-func (c *Client) rejected(response *http.Response, body any) error {
+func (c *Client) rejected(response *http.Response, path string, data []byte, body any) error {
 	status := response.StatusCode
 	message, codes := Complaint(body)
 	said := strings.TrimSpace(fmt.Sprintf("%s answered %d %s", c.Shown, status, http.StatusText(status)))
@@ -46,12 +46,26 @@ func (c *Client) rejected(response *http.Response, body any) error {
 		status = cmp.Or(statusOfCode[code], status)
 	}
 	const keyAdvice = "Check the key that api_key_env or headers in [model] give, and its rights"
-	failure := remote.Failure(status, response.Header.Get, c.served.Load(), said, keyAdvice, "Check "+c.key+" and the other keys of [model]")
-	return cmp.Or[error](failure, fail(sdk.Refused, "%s", said))
+	addressAdvice := "Check " + c.key + " and the other keys of [model]"
+	if path != "" {
+		addressAdvice = "Check " + c.key + ", to which /" + path + " is added, and the other keys of [model]"
+	}
+	failure := remote.Rejection(status, response.Header.Get, data, c.served.Load(), said, keyAdvice, addressAdvice)
+	if status == http.StatusInternalServerError {
+		failure.Err = InternalError{failure.Err}
+	}
+	return failure
 }
+
+// InternalError is the cause of a failure with status 500, which one input of a batch can bring about.
+type InternalError struct{ error }
 
 // Complaint finds the message and the codes in an error body, in the forms that servers commonly use.
 func Complaint(body any) (message string, codes []string) {
+	// Gemini sends its error in a list.
+	if list, _ := body.([]any); len(list) == 1 {
+		body = list[0]
+	}
 	object, _ := body.(map[string]any)
 	if inner, ok := object["error"].(map[string]any); ok {
 		object = inner

@@ -9,9 +9,6 @@ import (
 	"unicode"
 )
 
-// minHiddenBytes spares a placeholder key such as EMPTY or ollama, which is a word in many a reply.
-const minHiddenBytes = 7
-
 // secrets are the values taken from the environment, each with the name that stands in for it.
 type secrets map[string]string
 
@@ -35,19 +32,22 @@ func (s secrets) expand(text string) (expanded string, err error) {
 	return expanded, err
 }
 
-// hideIn hides secrets in every string of a decoded JSON value.
-func hideIn(value any, hide func(string) string) any {
+// Hidden copies a decoded JSON value without its secrets. A message must be made of such a copy, since
+// no mask knows a secret that an excerpt has cut.
+func (c *Client) Hidden(value any) any {
 	switch value := value.(type) {
 	case string:
-		return hide(value)
+		return c.inFail(value)
 	case []any:
+		hidden := make([]any, len(value))
 		for i, item := range value {
-			value[i] = hideIn(item, hide)
+			hidden[i] = c.Hidden(item)
 		}
+		return hidden
 	case map[string]any:
 		hidden := make(map[string]any, len(value))
 		for key, item := range value {
-			hidden[hide(key)] = hideIn(item, hide)
+			hidden[c.inFail(key)] = c.Hidden(item)
 		}
 		return hidden
 	}
