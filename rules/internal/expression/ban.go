@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/expr-lang/expr/ast"
-
 	"github.com/jostle/jostle/rules/internal/match"
 	"github.com/jostle/jostle/rules/internal/value"
 	"github.com/jostle/jostle/sdk"
@@ -23,9 +21,9 @@ type Ban struct {
 
 	// finder gets the value of sought, which is nil for a ban that needs none.
 	finder finderOf
-	sought *part
+	sought *Program
 	// offends, if set, is run on each match, and says whether the ban is on that one.
-	offends *part
+	offends *Program
 }
 
 // finderOf returns what looks for a value. It is nil if nothing can match.
@@ -33,12 +31,6 @@ type finderOf func(sought any) (match.Finder, error)
 
 func always(finder match.Finder) finderOf {
 	return func(any) (match.Finder, error) { return finder, nil }
-}
-
-// part is a piece of an expression that is also run by itself.
-type part struct {
-	node    ast.Node
-	program *Program
 }
 
 // Bans is what a condition forbids. Only says that it is true wherever none of them matches.
@@ -76,7 +68,7 @@ func searching(finder finderOf, operands ...operand) matching {
 	}
 	ban := Ban{Subject: operands[0].variable, finder: finder}
 	if len(operands) > 1 && !operands[1].constant {
-		ban.sought, ban.Reads = &part{node: operands[1].node}, operands[1].reads
+		ban.sought, ban.Reads = &Program{eval: operands[1].eval}, operands[1].reads
 	} else if len(operands) > 1 {
 		fixed, err := finder(operands[1].value)
 		ban.finder = func(any) (match.Finder, error) { return fixed, err }
@@ -85,18 +77,17 @@ func searching(finder finderOf, operands ...operand) matching {
 }
 
 // overItems describes a loop over the matches in a text, such as all(urls(output), ...).
-func (r *rewriter) overItems(name string, list, body operand) matching {
+func overItems(name string, list, body operand, firstLocal int) matching {
 	judgesEach := name == "all" || name == "any" || name == "none"
 	if !judgesEach || list.items == nil || strings.Contains(body.source, "#index") {
 		return matching{}
 	}
-	item := r.call(List, func(m *Machine, _ []any) (any, error) { return []any{m.item}, nil })
-	var offends ast.Node = &ast.BuiltinNode{Name: name, Arguments: []ast.Node{item.node, &ast.PredicateNode{Node: body.node}}}
-	if name != "any" {
-		offends = &ast.UnaryNode{Operator: "not", Node: offends}
-	}
 	ban := *list.items
-	ban.offends, ban.Reads = &part{node: offends}, body.reads
+	ban.Reads = body.reads
+	ban.offends = &Program{eval: func(m *Machine) (any, error) {
+		truth, err := rounds{m: m, list: []any{m.item}, body: body.eval, firstLocal: firstLocal}.at(0)
+		return truth == (name != "all"), err
+	}}
 	some := matching{ifTrue: Bans{[]Ban{ban}, true}}
 	if name == "any" {
 		return some
@@ -133,16 +124,16 @@ func compared(left, right operand, equality bool, satisfied func(order int) bool
 	return m
 }
 
-// compileParts readies the bans of a whole expression, whose parts then name nothing from around them.
-func (r *rewriter) compileParts(bans Bans, source string) (err error) {
+// adopt readies the parts of a program's bans to be run by themselves.
+func (p *Program) adopt(bans Bans) {
+	p.Bans = bans
 	for _, ban := range bans.List {
-		for _, p := range []*part{ban.sought, ban.offends} {
-			if p != nil && err == nil {
-				p.program, err = r.program(p.node, source)
+		for _, part := range []*Program{ban.sought, ban.offends} {
+			if part != nil {
+				part.Source, part.locals = p.Source, p.locals
 			}
 		}
 	}
-	return err
 }
 
 // Streams reports whether the ban's matches can be told before the text has ended. Where the row gives
@@ -159,7 +150,7 @@ func (m *Machine) finder(ctx context.Context, b *Ban, env any) (match.Finder, er
 	var sought any
 	if b.sought != nil {
 		var err error
-		if sought, err = m.Run(ctx, b.sought.program, env); err != nil {
+		if sought, err = m.Run(ctx, b.sought, env); err != nil {
 			return nil, err
 		}
 	}
@@ -178,7 +169,7 @@ func (m *Machine) offending(ctx context.Context, b *Ban, env any, text string, s
 	kept := spans[:0]
 	for _, span := range spans {
 		m.item = text[span[0]:span[1]]
-		offends, err := m.Run(ctx, b.offends.program, env)
+		offends, err := m.Run(ctx, b.offends, env)
 		if _, broken := errors.AsType[*value.Broken](err); broken {
 			return nil, err
 		}

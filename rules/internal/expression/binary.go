@@ -20,16 +20,9 @@ import (
 func (r *rewriter) binary(n *ast.BinaryNode) operand {
 	switch n.Operator {
 	case "and", "&&", "or", "||":
-		left, right := r.as(n.Left, sdk.Bool), r.as(n.Right, sdk.Bool)
-		isOr := n.Operator == "or" || n.Operator == "||"
-		return operand{
-			node: &ast.BinaryNode{Operator: n.Operator, Left: left.node, Right: right.node}, kind: sdk.Bool,
-			shortcut: left.shortcut.join(right.shortcut, isOr), matching: left.matching.join(right.matching, isOr),
-		}
+		return r.logical(n)
 	case "??":
-		r.guard(n.Left)
-		left, right := r.rewrite(n.Left), r.rewrite(n.Right)
-		return operand{node: &ast.BinaryNode{Operator: "??", Left: left.node, Right: right.node}, kind: sdk.Any}
+		return r.fallback(n)
 	case "+", "-", "*", "/", "%", "**", "^":
 		return r.arithmetic(n)
 	case "..":

@@ -55,26 +55,6 @@ func signatures() []signature {
 	}
 }
 
-// loop gives the kinds of a function that runs a predicate over a list.
-type loop struct {
-	names        string
-	body, result sdk.Kind
-}
-
-func loops() []loop {
-	return []loop{
-		{"all none any one", sdk.Bool, sdk.Bool},
-		{"count", sdk.Bool, sdk.Int},
-		{"filter", sdk.Bool, List},
-		{"find findIndex findLast findLastIndex", sdk.Bool, sdk.Any},
-		{"map", Maybe, List},
-		{"sum", numeric, numeric},
-		{"groupBy", sdk.String, sdk.Table},
-		{"sortBy", sdk.Any, List},
-		{"reduce", Maybe, sdk.Any},
-	}
-}
-
 // BuiltinNames lists the functions of expr's own that expressions may call.
 func BuiltinNames() []string {
 	var names []string
@@ -82,7 +62,7 @@ func BuiltinNames() []string {
 		names = append(names, strings.Fields(s.names)...)
 	}
 	for _, l := range loops() {
-		names = append(names, strings.Fields(l.names)...)
+		names = append(names, l.name)
 	}
 	return names
 }
@@ -94,8 +74,8 @@ func (r *rewriter) builtin(node ast.Node, name string, nodes []ast.Node) (operan
 		return r.own(f, nodes), true
 	}
 	for _, l := range loops() {
-		if named(l.names, name) {
-			return r.loop(name, l, nodes), true
+		if l.name == name {
+			return r.loop(l, nodes), true
 		}
 	}
 	for _, s := range signatures() {
@@ -112,7 +92,7 @@ func (r *rewriter) plain(node ast.Node, name string, s signature, nodes []ast.No
 	}
 	args, ok := r.arguments(name, s.args, s.optional, nodes)
 	if !ok {
-		return operand{node: &ast.NilNode{}, kind: sdk.Any}
+		return operand{kind: sdk.Any}
 	}
 	source, run := node.String(), implementation(name)
 	o := r.call(s.result, func(m *Machine, values []any) (any, error) {
@@ -159,40 +139,4 @@ func implementation(name string) guard {
 		}
 		return f.Func(args...)
 	}
-}
-
-func (r *rewriter) loop(name string, l loop, nodes []ast.Node) operand {
-	var body ast.Node = &ast.PointerNode{}
-	if len(nodes) == 0 {
-		return r.mistake("%s needs a list", name)
-	}
-	if len(nodes) > 1 {
-		predicate, ok := nodes[1].(*ast.PredicateNode)
-		if !ok {
-			return r.mistake("%s needs a list and an expression in #", name)
-		}
-		body = predicate.Node
-	}
-	list := r.as(nodes[0], List)
-	outer := len(r.locals)
-	r.locals = append(r.locals, "#", "#index")
-	if name == "reduce" {
-		r.locals = append(r.locals, "#acc")
-	}
-	each := r.as(body, l.body)
-	round := r.call(l.body, func(m *Machine, args []any) (any, error) {
-		if err := m.step(); err != nil {
-			return nil, err
-		}
-		return args[0], m.weigh(args[0])
-	}, each)
-	r.locals = r.locals[:outer]
-	args := []ast.Node{list.node, &ast.PredicateNode{Node: round.node}}
-	if len(nodes) > 2 {
-		args = append(args, r.rewrite(nodes[2]).node)
-	}
-	o := r.call(l.result, func(_ *Machine, args []any) (any, error) { return value.Plain(args[0]), nil },
-		operand{node: &ast.BuiltinNode{Name: name, Arguments: args}})
-	o.matching = r.overItems(name, list, each)
-	return o
 }

@@ -134,7 +134,7 @@ func (r *rewriter) arguments(name string, kinds []sdk.Kind, optional int, nodes 
 func (r *rewriter) own(f *Function, nodes []ast.Node) operand {
 	args, ok := r.arguments(f.Name, f.Args, f.Optional, nodes)
 	if !ok {
-		return operand{node: &ast.NilNode{}, kind: sdk.Any}
+		return operand{kind: sdk.Any}
 	}
 	name, kind := f.Name, f.Result
 	if f.Bind != nil {
@@ -164,7 +164,7 @@ func (r *rewriter) own(f *Function, nodes []ast.Node) operand {
 			copy(m.last.values[:], values)
 		}
 		if f.Foreign {
-			return m.foreign(f, values)
+			return m.foreign(f, slices.Clone(values))
 		}
 		result, err := f.Call(m.ctx, values)
 		if mismatch, ok := err.(*value.Mismatch); ok { //nolint:errorlint // The function's own, not one that it wraps.

@@ -2,21 +2,21 @@
 //
 // Plain expr finds `nil not contains "a"` and `not (0/0 > 1)` true, and the cell "5" unequal to 5.
 // So each operator is rewritten into a call that checks its operands, and that stops the program
-// on a null or a wrong type, before any `not` can turn the result round.
+// on a null or a wrong type, before any `not` can turn the result round. The calls are
+// closures, which leaves expr's compiler and machine out of a program that embeds a policy.
 package expression
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/compiler"
 	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
-	"github.com/expr-lang/expr/vm"
 
 	"github.com/jostle/jostle/rules/internal/match"
 	"github.com/jostle/jostle/sdk"
@@ -99,7 +99,8 @@ type Program struct {
 	Reads []string
 	Bans  Bans
 
-	code     *vm.Program
+	eval     evaluation
+	locals   int
 	shortcut shortcut
 }
 
@@ -148,21 +149,9 @@ func compileNode(root ast.Node, source string, scope Scope, want sdk.Kind) (*Pro
 	if len(r.mistakes) > 0 {
 		return nil, errors.Join(r.mistakes...)
 	}
-	p, err := r.program(guarded.node, source)
-	if err != nil {
-		return nil, err
-	}
-	p.Reads, p.Bans, p.shortcut = r.reads, guarded.matching.ifFalse, guarded.shortcut
-	return p, r.compileParts(p.Bans, source)
-}
-
-func (r *rewriter) program(node ast.Node, source string) (*Program, error) {
-	code, err := compiler.Compile(&parser.Tree{Node: node, Source: file.NewSource(source)}, r.config)
-	if err != nil {
-		first, _, _ := strings.Cut(err.Error(), "\n")
-		return nil, errors.New(first)
-	}
-	return &Program{Source: source, code: code}, nil
+	p := &Program{Source: source, Reads: r.reads, eval: guarded.eval, locals: r.mostLocals, shortcut: guarded.shortcut}
+	p.adopt(guarded.matching.ifFalse)
+	return p, nil
 }
 
 func syntaxError(err error) error {
@@ -198,15 +187,19 @@ func (p *Program) Shortcut(env any) (truth, sure bool) {
 
 // Run evaluates the program. An error is a *value.Broken if the check could not be made; any other
 // means that a value was not what the expression needs.
-func (m *Machine) Run(ctx context.Context, p *Program, env any) (any, error) {
+func (m *Machine) Run(ctx context.Context, p *Program, env any) (result any, err error) {
 	m.ctx, m.env, m.spent, m.last = ctx, env, spent{}, Observation{}
-	m.vm.MemoryBudget = MaxMemory / itemBytes
-	result, err := m.vm.Run(p.code, m)
-	m.ctx, m.env = nil, nil
-	if err != nil {
-		return nil, runError(p, err)
-	}
-	return result, nil
+	m.stack, m.locals = m.stack[:0], slices.Grow(m.locals[:0], p.locals)[:p.locals]
+	defer func() {
+		// Some of expr's own functions refuse a value by a panic.
+		if cause := recover(); cause != nil {
+			err = refusal{fmt.Errorf("%v", cause)}
+		}
+		if m.ctx, m.env = nil, nil; err != nil {
+			result, err = nil, runError(p, err)
+		}
+	}()
+	return p.eval(m)
 }
 
 // parsing has the parser read a host's function as a plain call, even under the name of a loop such as count.

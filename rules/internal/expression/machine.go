@@ -4,16 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
-
-	"github.com/expr-lang/expr/file"
-	"github.com/expr-lang/expr/vm"
 
 	"github.com/jostle/jostle/rules/internal/value"
 )
 
-// The cost of one run. expr's machine cannot be interrupted, so the guards keep count.
+// The cost of one run, of which the guards keep count.
 const (
 	// MaxSteps bounds the rounds of all loops together.
 	MaxSteps = 5_000_000
@@ -29,7 +27,9 @@ const (
 
 // Machine runs programs on one goroutine. Its zero value is ready.
 type Machine struct {
-	vm    vm.VM
+	// stack has the arguments of the calls under way, and locals the values of let and of loops.
+	stack, locals []any
+
 	ctx   context.Context
 	env   any
 	spent spent
@@ -105,23 +105,31 @@ func (m *Machine) weigh(v any) (err error) {
 	return err
 }
 
-// guardError carries a guard's error through expr's machine, which would format it at once.
-type guardError struct{ err error }
+// call runs a guard on the values of its arguments.
+func (m *Machine) call(run guard, args []evaluation) (any, error) {
+	base := len(m.stack)
+	for _, arg := range args {
+		v, err := arg(m)
+		if err != nil {
+			return nil, err
+		}
+		m.stack = append(m.stack, v)
+	}
+	result, err := run(m, slices.Clip(m.stack[base:]))
+	if m.stack = m.stack[:base]; err != nil {
+		return nil, err
+	}
+	return result, m.tick()
+}
 
-func (guardError) Error() string { return "" }
+// refusal is an error that the whole expression is blamed for.
+type refusal struct{ error }
 
 func runError(p *Program, err error) error {
-	if guard, ok := errors.AsType[guardError](err); ok {
-		return guard.err
+	if refused, ok := errors.AsType[refusal](err); ok {
+		return &unusable{p.Source, refused.Error()}
 	}
-	message := err.Error()
-	if located, ok := errors.AsType[*file.Error](err); ok {
-		message = located.Message
-	}
-	if strings.Contains(message, "memory budget") {
-		return outOfMemory()
-	}
-	return &unusable{p.Source, message}
+	return err
 }
 
 // unusable is the refusal of one of expr's own functions, whose message may quote the row.

@@ -1,7 +1,6 @@
 package expression
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
@@ -75,8 +74,9 @@ func (r *rewriter) path(node ast.Node) operand {
 		member := node.(*ast.MemberNode)
 		return r.member(r.rewrite(member.Node), r.as(member.Property, sdk.Any))
 	}
-	o, used := operand{node: &ast.IdentifierNode{Value: path[0]}, kind: sdk.Any}, 1
-	if !slices.Contains(r.locals, path[0]) {
+	o, isLocal := r.local(path[0])
+	used := 1
+	if !isLocal {
 		variable, n, err := r.scope.Resolve(path, r.isGuarded(path))
 		if err != nil {
 			return r.mistake("%w", err)

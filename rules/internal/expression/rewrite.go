@@ -3,20 +3,19 @@ package expression
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/builtin"
-	"github.com/expr-lang/expr/conf"
 
 	"github.com/jostle/jostle/rules/internal/value"
 	"github.com/jostle/jostle/sdk"
 )
 
+// evaluation works out a part of an expression. After an error its value means nothing.
+type evaluation func(m *Machine) (any, error)
+
 // operand is a rewritten part of an expression.
 type operand struct {
-	node   ast.Node
+	eval   evaluation
 	source string
 	// kind is sdk.Any unless the value is sure to be of one kind, and so never null.
 	kind     sdk.Kind
@@ -32,18 +31,19 @@ type operand struct {
 	items, counted *Ban
 }
 
-// rewriter builds a new tree and never edits the old one, in which `a < b < c` shares b.
+// rewriter turns a tree into operands. It never edits the tree, in which `a < b < c` shares b.
 type rewriter struct {
-	scope    Scope
-	config   *conf.Config
-	locals   []string
-	reads    []string
-	guarded  map[string]bool
-	mistakes []error
+	scope Scope
+	// locals are the names in scope, and mostLocals is the most that there have been.
+	locals     []string
+	mostLocals int
+	reads      []string
+	guarded    map[string]bool
+	mistakes   []error
 }
 
 func newRewriter(scope Scope) *rewriter {
-	return &rewriter{scope: scope, config: &conf.Config{ShortCircuit: true, Functions: conf.FunctionsTable{}}, guarded: map[string]bool{}}
+	return &rewriter{scope: scope, guarded: map[string]bool{}}
 }
 
 func (r *rewriter) mistake(format string, args ...any) operand {
@@ -51,37 +51,23 @@ func (r *rewriter) mistake(format string, args ...any) operand {
 	if !slices.ContainsFunc(r.mistakes, func(e error) bool { return e.Error() == err.Error() }) {
 		r.mistakes = append(r.mistakes, err)
 	}
-	return operand{node: &ast.NilNode{}, kind: sdk.Any}
+	return operand{kind: sdk.Any}
 }
 
 // guard is the code behind a rewritten operator.
 type guard func(m *Machine, args []any) (any, error)
 
 func (r *rewriter) call(kind sdk.Kind, run guard, args ...operand) operand {
-	name := "$" + strconv.Itoa(len(r.config.Functions))
-	r.config.Functions[name] = &builtin.Function{Name: name, Func: func(args ...any) (any, error) {
-		m := args[0].(*Machine)
-		result, err := run(m, args[1:])
-		if err == nil {
-			err = m.tick()
-		}
-		if err != nil {
-			return nil, guardError{err}
-		}
-		return result, nil
-	}}
-	nodes := []ast.Node{&ast.IdentifierNode{Value: "$env"}}
-	for _, arg := range args {
-		nodes = append(nodes, arg.node)
+	evals := make([]evaluation, len(args))
+	for i, arg := range args {
+		evals[i] = arg.eval
 	}
-	return operand{node: &ast.CallNode{Callee: &ast.IdentifierNode{Value: name}, Arguments: nodes}, kind: kind}
+	return operand{kind: kind, eval: func(m *Machine) (any, error) { return m.call(run, evals) }}
 }
 
 func constant(v any) operand {
-	o := operand{node: &ast.ConstantNode{Value: v}, kind: sdk.Any, constant: true, value: v}
+	o := operand{eval: func(*Machine) (any, error) { return v, nil }, kind: sdk.Any, constant: true, value: v}
 	switch v.(type) {
-	case nil:
-		o.node = &ast.NilNode{}
 	case string:
 		o.kind = sdk.String
 	case int:
@@ -133,21 +119,9 @@ func (r *rewriter) rewriteBare(node ast.Node) operand {
 	case *ast.BuiltinNode:
 		return r.function(node, n.Name, n.Arguments)
 	case *ast.ConditionalNode:
-		condition, yes, no := r.as(n.Cond, sdk.Bool), r.rewrite(n.Exp1), r.rewrite(n.Exp2)
-		kind := sdk.Any
-		if yes.kind == no.kind {
-			kind = yes.kind
-		}
-		return operand{node: &ast.ConditionalNode{Cond: condition.node, Exp1: yes.node, Exp2: no.node}, kind: kind}
+		return r.conditional(n)
 	case *ast.VariableDeclaratorNode:
-		if strings.HasPrefix(n.Name, "$") {
-			return r.mistake("a name after let may not start with $")
-		}
-		bound := r.rewrite(n.Value)
-		r.locals = append(r.locals, n.Name)
-		body := r.rewrite(n.Expr)
-		r.locals = r.locals[:len(r.locals)-1]
-		return operand{node: &ast.VariableDeclaratorNode{Name: n.Name, Value: bound.node, Expr: body.node}, kind: body.kind}
+		return r.let(n)
 	case *ast.ArrayNode:
 		return r.list(n)
 	case *ast.MapNode:
@@ -159,10 +133,11 @@ func (r *rewriter) rewriteBare(node ast.Node) operand {
 }
 
 func (r *rewriter) pointer(n *ast.PointerNode) operand {
-	if !slices.Contains(r.locals, "#"+n.Name) {
+	local, found := r.local("#" + n.Name)
+	if !found {
 		return r.mistake("#%s has no meaning here", n.Name)
 	}
-	return r.call(sdk.Any, func(_ *Machine, args []any) (any, error) { return value.Plain(args[0]), nil }, operand{node: n})
+	return r.call(sdk.Any, func(_ *Machine, args []any) (any, error) { return value.Plain(args[0]), nil }, local)
 }
 
 func (r *rewriter) list(n *ast.ArrayNode) operand {
@@ -198,8 +173,7 @@ func (r *rewriter) object(n *ast.MapNode) operand {
 
 func (r *rewriter) unary(n *ast.UnaryNode) operand {
 	if n.Operator == "not" || n.Operator == "!" {
-		inner := r.as(n.Node, sdk.Bool)
-		return operand{node: &ast.UnaryNode{Operator: "not", Node: inner.node}, kind: sdk.Bool, shortcut: inner.shortcut.not(), matching: inner.matching.not()}
+		return r.not(n.Node)
 	}
 	inner := r.as(n.Node, numeric)
 	if n.Operator == "+" {
