@@ -52,7 +52,7 @@ func (c *checker) isClean(ctx context.Context, r *rule, one *suite.Case) bool {
 
 func (c *checker) violation(ctx context.Context, r *rule, one *suite.Case, finding suite.Finding, picked bool) Violation {
 	x := c.Explain(ctx, r.Test, one, finding)
-	v := Violation{Test: r.Name, Verdict: Fail, Severity: SeverityError, Action: Action(r.Action), Message: x.Message}
+	v := Violation{Test: r.Name, Verdict: Fail, Severity: SeverityError, Action: Action(r.Action), Message: x.Message, redacted: r.Redact}
 	if finding.Verdict == suite.Error {
 		v.Verdict = Error
 	}
@@ -72,7 +72,7 @@ func (c *checker) violation(ctx context.Context, r *rule, one *suite.Case, findi
 		}
 	}
 	if len(found) > 0 {
-		v.matches = &matches{found: found, complete: complete, redacted: r.Redact}
+		v.matches = &matches{found: found, complete: complete}
 	}
 	return v
 }

@@ -45,7 +45,8 @@ type Violation struct {
 	// Span is nil unless the rule forbids something that was found. Spans has all the matches.
 	Span *Span `json:"span,omitempty"`
 
-	matches *matches
+	matches  *matches
+	redacted bool
 }
 
 // Violations are in the order of the policy's tests.
@@ -69,7 +70,11 @@ type Span struct {
 	Start, End int
 
 	runeStart, runeEnd int
+	text               string
 }
+
+// Text returns what matched, not masked.
+func (s Span) Text() string { return s.text }
 
 // MarshalJSON writes column, start and end.
 func (s Span) MarshalJSON() ([]byte, error) { return appendSpan(nil, s), nil }
@@ -77,8 +82,8 @@ func (s Span) MarshalJSON() ([]byte, error) { return appendSpan(nil, s), nil }
 // matches is what a violated rule found.
 type matches struct {
 	found []columnMatches
-	// complete says that this is all that the rule forbids, and redacted that no span is to be shown.
-	complete, redacted bool
+	// complete says that this is all that the rule forbids.
+	complete bool
 }
 
 // columnMatches are byte spans of one text, in order of their starts.
@@ -92,7 +97,8 @@ func (m columnMatches) appendSpans(spans []Span) []Span {
 	for _, span := range m.spans {
 		runes += utf8.RuneCountInString(m.text[at:span[0]])
 		at = span[0]
-		spans = append(spans, Span{m.column, at, span[1], runes, runes + utf8.RuneCountInString(m.text[at:span[1]])})
+		text := m.text[at:span[1]]
+		spans = append(spans, Span{m.column, at, span[1], runes, runes + utf8.RuneCountInString(text), text})
 	}
 	return spans
 }
@@ -100,7 +106,7 @@ func (m columnMatches) appendSpans(spans []Span) []Span {
 // Spans returns all that the rule forbids and found, column by column and in order. They may overlap.
 // A test with redact has none.
 func (v Violation) Spans() []Span {
-	if v.matches == nil || v.matches.redacted {
+	if v.matches == nil || v.redacted {
 		return nil
 	}
 	var spans []Span
@@ -109,6 +115,9 @@ func (v Violation) Spans() []Span {
 	}
 	return spans
 }
+
+// Redacted reports whether the test has redact, so that no text of the record is to be shown with it.
+func (v Violation) Redacted() bool { return v.redacted }
 
 // maskable reports whether hiding the matches takes away what broke the rule.
 func (v Violation) maskable() bool {

@@ -18,6 +18,8 @@ type Test struct {
 	Redact  bool
 	// Action is what a violation does in production: block, mask or log.
 	Action string
+	// Given has, by key, what the suite says for where, protect, operator, value, column, assert and compare.
+	Given map[string]any
 
 	Steps []Step
 	// Prob is nil where each step's default holds.

@@ -71,6 +71,12 @@ func (c *compiler) test(f fields) draft {
 	if f.has("perturb") && !f.has("assert") && !f.has("operator") {
 		c.applyDefaults(f)
 	}
+	t.Given = map[string]any{}
+	for _, key := range []string{"where", "protect", "operator", "value", "column", "assert", "compare"} {
+		if f.has(key) {
+			t.Given[key] = f.nodes[key].Plain()
+		}
+	}
 	t.Warning, t.Redact = f.text("severity") == "warning", get[bool](f, "redact")
 	if !f.has("redact") { // It loosens nothing, so its default holds for every test.
 		t.Redact = get[bool](c.defaults, "redact")

@@ -24,6 +24,10 @@ func Plain(v any) any {
 		if whole, err := strconv.Atoi(string(x)); err == nil {
 			return whole
 		}
+		// A float64 would round a longer whole number, such as an id.
+		if !strings.ContainsAny(string(x), ".eE") {
+			return string(x)
+		}
 		if f, err := x.Float64(); err == nil {
 			return f
 		}

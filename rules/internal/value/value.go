@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -103,15 +104,24 @@ func CompareNumbers(a, b any, tolerance float64) (order int, ok bool) {
 		return 0, false
 	}
 	if math.Abs(x) >= largestExact {
-		i, okA := Int(a)
-		if j, okB := Int(b); okA && okB {
-			return cmp.Compare(i, j), true
+		i, okA := longInt(a)
+		if j, okB := longInt(b); okA && okB {
+			return i.Cmp(j), true
 		}
 	}
 	if math.Abs(x-y) <= tolerance {
 		return 0, true
 	}
 	return cmp.Compare(x, y), true
+}
+
+// longInt reads a whole number of any length. Number has bounded that by the range of a float64.
+func longInt(v any) (*big.Int, bool) {
+	if whole, ok := Int(v); ok {
+		return big.NewInt(int64(whole)), true
+	}
+	text, _ := v.(string)
+	return new(big.Int).SetString(strings.TrimSpace(text), 10)
 }
 
 // Equal compares two values, of which text is read as the other's type. They are not comparable if
