@@ -14,6 +14,8 @@ import (
 type Item struct {
 	// Inputs is empty where the data has no input.
 	Inputs []string
+	// Tokens are the texts that Inputs[0] was joined from, where its column holds a list.
+	Tokens []any
 	// Expected is nil if there is none, and Spans are the labelled spans of Inputs[0], in bytes.
 	Expected any
 	Spans    []sdk.Entity
