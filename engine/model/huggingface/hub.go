@@ -3,7 +3,10 @@ package huggingface
 import (
 	"cmp"
 	"encoding/hex"
+	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"os"
@@ -11,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/jostle/jostle/engine/model/internal/reply"
 )
 
 const (
@@ -25,7 +30,7 @@ func hubSource(name, revision string, log func(string)) source {
 	if isCommit(revision) {
 		return source{Name: name, Revision: revision, content: revision}
 	}
-	ref := filepath.Join(hubCache(), "models--"+strings.ReplaceAll(name, "/", "--"), "refs", revision)
+	ref := filepath.Join(hubFolder(name), "refs", revision)
 	local, latest := readCommit(ref), ""
 	if !offline() {
 		if latest = askHub(name, revision); latest == "" && local != "" {
@@ -41,23 +46,7 @@ func hubSource(name, revision string, log func(string)) source {
 
 // askHub returns the commit of a revision, or nothing. The worker reports why a model is out of reach.
 func askHub(name, revision string) string {
-	endpoint := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
-	request, err := http.NewRequest(http.MethodHead, endpoint+"/"+name+"/resolve/"+url.PathEscape(revision)+"/config.json", nil)
-	if err != nil {
-		return ""
-	}
-	if token := hubToken(); token != "" {
-		request.Header.Set("Authorization", "Bearer "+token)
-	}
-	client := http.Client{Timeout: hubTimeout, CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		// A renamed model redirects within the hub; the token goes nowhere else.
-		elsewhere := next.URL.Scheme != request.URL.Scheme || next.URL.Host != request.URL.Host
-		if elsewhere || next.Response.Header.Get("X-Repo-Commit") != "" || len(via) > maxHubRedirects {
-			return http.ErrUseLastResponse
-		}
-		return nil
-	}}
-	response, err := client.Do(request)
+	response, err := callHub(http.MethodHead, name, revision, "config.json")
 	if err != nil {
 		return ""
 	}
@@ -66,6 +55,57 @@ func askHub(name, revision string) string {
 		return commit
 	}
 	return ""
+}
+
+// read returns a small file of a model's, from its folder, the downloads or the hub. The error matches
+// fs.ErrNotExist only if the model is known to have no such file.
+func (s source) read(file string) ([]byte, error) {
+	if filepath.IsAbs(s.Name) {
+		return os.ReadFile(filepath.Join(s.Name, file))
+	}
+	downloads := hubFolder(s.Name)
+	if text, err := os.ReadFile(filepath.Join(downloads, "snapshots", s.content, file)); err == nil {
+		return text, nil
+	}
+	if hasAny(filepath.Join(downloads, ".no_exist", s.content), file) {
+		return nil, fs.ErrNotExist
+	}
+	if offline() || s.content == "" {
+		return nil, errors.New("the hub is out of reach")
+	}
+	response, err := callHub(http.MethodGet, s.Name, s.content, file)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	switch response.StatusCode {
+	case http.StatusOK:
+		return io.ReadAll(io.LimitReader(response.Body, reply.MaxBytes))
+	case http.StatusNotFound:
+		return nil, fs.ErrNotExist
+	}
+	return nil, errors.New(response.Status)
+}
+
+func callHub(method, name, revision, file string) (*http.Response, error) {
+	endpoint := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
+	request, err := http.NewRequest(method, endpoint+"/"+name+"/resolve/"+url.PathEscape(revision)+"/"+file, nil)
+	if err != nil {
+		return nil, err
+	}
+	if token := hubToken(); token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+	client := http.Client{Timeout: hubTimeout, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		// A renamed model redirects within the hub; the token goes nowhere else.
+		elsewhere := next.URL.Scheme != request.URL.Scheme || next.URL.Host != request.URL.Host
+		hasCommit := method == http.MethodHead && next.Response.Header.Get("X-Repo-Commit") != ""
+		if elsewhere || hasCommit || len(via) > maxHubRedirects {
+			return http.ErrUseLastResponse
+		}
+		return nil
+	}}
+	return client.Do(request)
 }
 
 func isCommit(text string) bool {
@@ -102,6 +142,10 @@ func hubToken() string {
 
 func hubCache() string {
 	return cmp.Or(envPath("HF_HUB_CACHE"), envPath("HUGGINGFACE_HUB_CACHE"), filepath.Join(hubHome(), "hub"))
+}
+
+func hubFolder(name string) string {
+	return filepath.Join(hubCache(), "models--"+strings.ReplaceAll(name, "/", "--"))
 }
 
 func hubHome() string {

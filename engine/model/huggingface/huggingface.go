@@ -3,7 +3,6 @@ package huggingface
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -83,7 +82,7 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 	}
 	model := &sdk.Model{
 		Name:      worker.name,
-		Identity:  fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, workerHash(), python.versions, parts.model.content, parts.tokenizer.content, parts.decoder.content))),
+		Identity:  identity(setup, python, parts),
 		Pinned:    python.err == nil && parts.pinned() && repeatable(setup.Params),
 		BatchSize: cmp.Or(setup.BatchSize, batchSize(setup.Task)),
 		Start:     worker.start,
@@ -152,7 +151,7 @@ func workerSettings(setup sdk.Setup, parts sources) map[string]any {
 	params := setup.Params
 	chat, isSet := params["chat"].(bool)
 	settings := map[string]any{
-		"task": setup.Task, "inputs": append([]string{}, setup.Inputs...),
+		"task": setup.Task, "prompted": setup.Prompted, "inputs": append([]string{}, setup.Inputs...),
 		"model": parts.model, "tokenizer": parts.tokenizer, "decoder": parts.decoder,
 		"candidate_labels":  append([]string{}, params.Strings("candidate_labels")...),
 		"chat":              chat || !isSet && len(params.Table("label_tokens")) == 0,

@@ -1,6 +1,8 @@
 package huggingface
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -137,5 +139,44 @@ func TestWrongSettings(t *testing.T) {
 			err = model.Start(t.Context())
 		}
 		modeltest.Says(t, err, says)
+	}
+}
+
+func TestOnlyAModelWithAPrefixLosesItsCachedAnswers(t *testing.T) {
+	files := map[string]string{
+		"/t5/resolve/c/config.json":                       `{"task_specific_params": {"summarization": {"prefix": "summarize: "}}}`,
+		"/e5/resolve/c/config_sentence_transformers.json": `{"default_prompt_name": "query", "prompts": {"query": "query: "}}`,
+		"/st/resolve/c/config_sentence_transformers.json": `{"default_prompt_name": null, "prompts": {"query": "query: "}}`,
+	}
+	fakeHub(t, func(w http.ResponseWriter, r *http.Request) {
+		if files[r.URL.Path] == "" {
+			w.WriteHeader(http.StatusNotFound)
+		}
+		fmt.Fprint(w, files[r.URL.Path])
+	})
+	firstRelease := fmt.Sprintf("%x", sha256.Sum256([]byte("749578b0b4d250b75c0df80fe25ebada9b87fa0f27de6b3fd4187615fa941c5a v c c c\n")))
+	for _, c := range []struct {
+		name           string
+		setup          sdk.Setup
+		answersAsFirst bool
+	}{
+		{"t5", sdk.Setup{Task: "summarization"}, false},
+		{"t5", sdk.Setup{Task: "summarization", Prompted: true}, true},
+		{"t5", sdk.Setup{Task: "generation"}, true},
+		{"e5", sdk.Setup{Task: "similarity"}, false},
+		{"st", sdk.Setup{Task: "similarity"}, true},
+		{"bert", sdk.Setup{Task: "similarity"}, true},
+	} {
+		part := source{Name: c.name, content: "c"}
+		if got := identity(c.setup, interpreter{versions: "v"}, sources{part, part, part}); (got == firstRelease) != c.answersAsFirst {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}
+
+func TestAChangeToTheWorkerIsWeighed(t *testing.T) {
+	const weighed = "29c89b46bd41f018d95c00686757a4a31733d7b24c4763df98aa411f32024589"
+	if hash, _ := hashFolder(workerFiles); hash != weighed {
+		t.Errorf("the worker has changed. If any answer can change with it, change identity or workerRevision; then set weighed to %s", hash)
 	}
 }

@@ -23,7 +23,7 @@ const probe = `
 import sys
 sys.path[:] = [entry for entry in sys.path if entry]
 import json
-found = {"python": sys.executable, "old": sys.version_info < (3, 10), "missing": [], "versions": []}
+found = {"python": sys.executable, "old": sys.version_info < (3, 10), "missing": [], "versions": [], "decoders": []}
 if not found["old"]:
     from importlib import metadata
     for name in ("torch", "transformers"):
@@ -31,6 +31,10 @@ if not found["old"]:
             found["versions"].append(name + "==" + metadata.version(name))
         except metadata.PackageNotFoundError:
             found["missing"].append(name)
+    try:
+        found["decoders"] = [name + "==" + metadata.version(name) for name in ("pyctcdecode", "kenlm")]
+    except metadata.PackageNotFoundError:
+        pass
 print(json.dumps(found))
 `
 
@@ -39,6 +43,8 @@ type interpreter struct {
 	args []string
 	// versions are those of the libraries that can change an answer.
 	versions string
+	// decoders are those of the libraries that run a speech model's language model, if it has them.
+	decoders string
 	err      error
 }
 
@@ -84,9 +90,9 @@ func tryPython(name string) interpreter {
 	cmd.WaitDelay = time.Second
 	output, err := cmd.Output()
 	var found struct {
-		Python            string
-		Old               bool
-		Missing, Versions []string
+		Python                      string
+		Old                         bool
+		Missing, Versions, Decoders []string
 	}
 	if err == nil {
 		// A sitecustomize may print before the probe does.
@@ -101,7 +107,7 @@ func tryPython(name string) interpreter {
 	case len(found.Missing) > 0:
 		err = fmt.Errorf("%s lacks %s. %s", found.Python, strings.Join(found.Missing, " and "), installHint(found.Python, found.Missing...))
 	}
-	return interpreter{args: []string{found.Python}, versions: strings.Join(found.Versions, " "), err: err}
+	return interpreter{args: []string{found.Python}, versions: strings.Join(found.Versions, " "), decoders: strings.Join(found.Decoders, " "), err: err}
 }
 
 func installHint(python string, packages ...string) string {

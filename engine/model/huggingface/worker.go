@@ -23,11 +23,6 @@ const launch = `import sys; sys.path[:] = [sys.argv[1], *filter(None, sys.path)]
 
 const maxLoadErrorRunes = 700
 
-func workerHash() string {
-	hash, _ := hashFolder(workerFiles) // embedded files cannot fail to be read
-	return hash
-}
-
 type worker struct {
 	name, dir string
 	python    interpreter

@@ -151,6 +151,15 @@ func TestAnAnswerPastTheModelsWindow(t *testing.T) {
 	if got[0].Output != "José Núñez" || got[1].Output != "" {
 		t.Errorf("got %+v", got)
 	}
+	var long []sdk.Request
+	for _, tokens := range []int{255, 395, 5, 600} {
+		long = append(long, sdk.Request{Inputs: []string{context[2000:], strings.Repeat("well ", tokens) + "who built the bridge?"}})
+	}
+	got, err := modeltest.Predict(t, model, long...)
+	if err != nil || got[0].Output == nil || got[1].Output == nil || got[2].Output != "José Núñez" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	modeltest.Fails(t, got[3].Err, sdk.Refused, "the question has 605 tokens")
 }
 
 func TestWhisperHearsShortAndLongRecordings(t *testing.T) {
@@ -165,5 +174,40 @@ func TestWhisperHearsShortAndLongRecordings(t *testing.T) {
 		if strings.Count(strings.ToLower(got.Output.(string)), "young man") != i+1 {
 			t.Errorf("recording %d: got %q", i, got.Output)
 		}
+	}
+}
+
+func TestAModelsOwnPrompt(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	cmd := exec.Command("python3", filepath.Join("testdata", "prompted.py"), dir)
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	output, err := cmd.Output()
+	var want struct {
+		Cosines           map[string]float64
+		Summary, Unprimed string
+		Transcript        string
+	}
+	if err != nil || json.Unmarshal(output, &want) != nil || want.Summary == want.Unprimed {
+		t.Fatalf("%v\n%s%s", err, output, &stderr)
+	}
+	for folder, cosine := range want.Cosines {
+		model := modeltest.Start(t, Adapter(), sdk.Setup{Dir: dir, Task: "similarity", Inputs: []string{"a", "b"}, Params: sdk.Params{"path": folder}})
+		if got := modeltest.Must(t, model, sdk.Request{Inputs: []string{"a cat sat", "dog"}})[0]; math.Abs(got.Output.(float64)-cosine) > 1e-4 {
+			t.Errorf("%s: got %v, want %v", folder, got.Output, cosine)
+		}
+	}
+	params := sdk.Params{"path": "t5", "model_inputs": map[string]any{"max_new_tokens": 6}}
+	for _, got := range modeltest.Ask(t, modeltest.Start(t, Adapter(), sdk.Setup{Dir: dir, Task: "summarization", Params: params}), "a cat sat", "summarize a cat sat") {
+		if got.Output != want.Summary {
+			t.Errorf("got %q, want %q", got.Output, want.Summary)
+		}
+	}
+	var notes string
+	model := modeltest.Start(t, Adapter(), sdk.Setup{Dir: dir, Task: "asr", Params: sdk.Params{"path": "lm"}, Log: func(line string) { notes += line }})
+	got := modeltest.Must(t, model, sdk.Request{Audio: &sdk.Audio{Rate: speechRate, Samples: make([]float32, 1600)}})[0]
+	if got.Output != want.Transcript || !strings.Contains(notes, "language model is left out") {
+		t.Errorf("got %q with the notes %q, want %q", got.Output, notes, want.Transcript)
 	}
 }

@@ -18,8 +18,9 @@ POOLINGS: dict[str, Callable[[torch.Tensor], torch.Tensor]] = {
 PAIRS_AT_ONCE = 256
 
 
-def pooling(loader: Loader) -> str:
-    mode = "mean"
+def pooling(loader: Loader) -> tuple[str, bool]:
+    """Returns how the tokens are pooled, and whether those of the prompt count."""
+    mode, with_prompt = "mean", True
     for module in loader.json_file("modules.json") or []:
         step = module["type"].rpartition(".")[2]
         if step == "Pooling":
@@ -30,7 +31,7 @@ def pooling(loader: Loader) -> str:
                 if "pooling_mode_" in k and on
             ]
             mode = str(config.get("pooling_mode") or "+".join(flags) or mode)
-            step = f"{mode} pooling"
+            step, with_prompt = f"{mode} pooling", config.get("include_prompt", True)
         if mode not in POOLINGS or not step.endswith(
             ("Transformer", " pooling", "Normalize")
         ):
@@ -38,7 +39,15 @@ def pooling(loader: Loader) -> str:
                 f"it has the step {step}, which only sentence-transformers can run: "
                 'call that from a model with type = "command"'
             )
-    return mode
+    return mode, with_prompt
+
+
+def default_prompt(loader: Loader) -> str:
+    config = loader.json_file("config_sentence_transformers.json") or {}
+    name, prompts = config.get("default_prompt_name"), config.get("prompts") or {}
+    if name and name not in prompts:
+        raise SuiteError(f"its default_prompt_name {name!r} is none of its prompts")
+    return str(prompts.get(name) or "")
 
 
 def similarity(loader: Loader) -> Predictor:
@@ -46,17 +55,27 @@ def similarity(loader: Loader) -> Predictor:
         raise SuiteError(
             "a similarity takes two texts: name two in data.input, and use no prompt"
         )
-    pool = POOLINGS[pooling(loader)]
+    mode, with_prompt = pooling(loader)
+    pool, prompt = POOLINGS[mode], default_prompt(loader)
     config = loader.json_file("sentence_bert_config.json") or {}
     model = loader.weights("AutoModel", unused="pooler.")
     if loader.config.is_encoder_decoder:
         model = model.get_encoder()
     encoder = loader.encoder(config.get("max_seq_length"))
 
+    def prompted(text: str) -> list[str]:
+        text = prompt + text
+        return [text.lower() if config.get("do_lower_case") else text]
+
+    skipped = 0
+    if prompt:
+        loader.notes.append(f"its default prompt {prompt!r} goes before each text")
+    if prompt and not with_prompt:
+        ids = encoder.encode([prompted("")])[0]["input_ids"]
+        skipped = len(ids) - (ids[-1] in encoder.tokenizer.all_special_ids)
+
     def embed(texts: list[str]) -> dict[str, torch.Tensor]:
-        prepared = [
-            [text.lower() if config.get("do_lower_case") else text] for text in texts
-        ]
+        prepared = [prompted(text) for text in texts]
         vectors = {}
         for group, tensors in encoder.batches(encoder.encode(prepared)):
             batch = model(
@@ -65,7 +84,9 @@ def similarity(loader: Loader) -> Predictor:
             for index, states, mask in zip(
                 group, batch, tensors["attention_mask"], strict=True
             ):
-                vectors[texts[index]] = pool(states[mask.bool()]).cpu().double()
+                vectors[texts[index]] = (
+                    pool(states[mask.bool()][skipped:]).cpu().double()
+                )
         return vectors
 
     def predict(requests: list[Texts]) -> Iterator[tuple[int, Reply]]:

@@ -51,6 +51,19 @@ def shared(loader: Loader) -> Predictor:
     return encoder_decoder(loader, share=True)
 
 
+def task_prefix(loader: Loader) -> str:
+    """Returns what a model such as T5 was trained to see before the input of this task."""
+    settings, config = loader.settings, loader.config
+    if settings.prompted or not config.is_encoder_decoder:
+        return ""
+    tasks = getattr(config, "task_specific_params", None) or {}
+    prefix = tasks.get(settings.task, {}).get("prefix", getattr(config, "prefix", ""))
+    if not prefix or prefix.isspace():
+        return ""
+    loader.notes.append(f"its prefix {prefix!r} goes before each input")
+    return str(prefix)
+
+
 class Generator:
     def __init__(self, loader: Loader, model: Any) -> None:
         self.settings, self.model, self.encoder = (
@@ -58,6 +71,7 @@ class Generator:
             model,
             loader.encoder(),
         )
+        self.prefix = task_prefix(loader)
         self.causal = not model.config.is_encoder_decoder
         self.tokenizer = tokenizer = self.encoder.tokenizer
         self.chat = self.causal and self.settings.chat and bool(tokenizer.chat_template)
@@ -136,7 +150,8 @@ class Generator:
                 f"{k}: {v}" for k, v in zip(self.settings.inputs, texts, strict=True)
             )
         if not self.chat:
-            return text
+            has_prefix = text.lower().startswith(self.prefix.strip().lower())
+            return text if has_prefix else self.prefix + text
         system = [{"role": "system", "content": self.settings.system}]
         messages = [
             *(system if self.settings.system else []),

@@ -84,7 +84,7 @@ def answer(
         for index, reply in predict([texts_of(request) for request in batch]):
             send({"id": batch[index]["id"], **reply})
             del waiting[index]
-    except Exception as error:  # noqa: BLE001 (jostle shows the cause)
+    except BaseException as error:  # noqa: BLE001 (a tokenizer's panic is no Exception)
         for request in waiting.values():
             if len(batch) > 1:
                 answer(predict, [request], send)
@@ -97,5 +97,5 @@ def texts_of(request: Reply) -> Texts:
     return value if isinstance(value, list) else [value]
 
 
-def describe(error: Exception) -> str:
+def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"

@@ -28,6 +28,8 @@ class Settings:
     """The [model] table. An empty value stands for a key that it does not have."""
 
     task: str
+    # Whether the suite has a prompt, which takes the place of the model's own.
+    prompted: bool
     inputs: list[str]
     model: Source
     tokenizer: Source

@@ -6,7 +6,7 @@ A text longer than the model takes is read in overlapping windows.
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -17,12 +17,19 @@ from .settings import Predictor, Reply, SuiteError, Texts
 
 QA_WINDOW_TOKENS = 384
 MAX_ANSWER_TOKENS = 30
+# The least that a window moves on by, and so the least room that a question must leave.
+MIN_STEP_TOKENS = 32
 
 
 @dataclass
 class Window:
     tokens: Any  # a tokenizers.Encoding
     logits: torch.Tensor
+
+
+def stride(encoder: Encoder) -> int:
+    """Returns how many tokens a window shares with the one before."""
+    return int(encoder.args.get("stride", encoder.args["max_length"] // 3))
 
 
 def windows(
@@ -34,7 +41,7 @@ def windows(
     encoding = encoder.tokenize(
         rows,
         truncation="only_second" if len(rows[0]) == 2 else True,
-        stride=encoder.args.get("stride", encoder.args["max_length"] // 3),
+        stride=stride(encoder),
         return_overflowing_tokens=True,
     )
     owners = encoding["overflow_to_sample_mapping"]
@@ -147,9 +154,21 @@ def extractive(loader: Loader) -> Predictor:
         output = model(**tensors, **model_inputs)
         return torch.stack([output.start_logits, output.end_logits], -1)
 
+    def answer_windows(rows: list[Texts]) -> Iterator[tuple[int, list[Window]]]:
+        usual = []
+        for index, row in enumerate(rows):
+            own = fitted(encoder, row, loader.positions())
+            if own is encoder:
+                usual.append(index)
+            else:
+                yield index, next(windows(own, [row], run))[1]
+        if usual:
+            for at, parts in windows(encoder, [rows[i] for i in usual], run):
+                yield usual[at], parts
+
     def predict(requests: list[Texts]) -> Iterator[tuple[int, Reply]]:
         rows = [texts[::-1] for texts in requests] if context_first else requests
-        for index, parts in windows(encoder, rows, run):
+        for index, parts in answer_windows(rows):
             score, start, end = max(best_span(window, longest) for window in parts)
             if (
                 may_abstain
@@ -159,6 +178,26 @@ def extractive(loader: Loader) -> Predictor:
             yield index, {"output": rows[index][1][start:end].strip()}
 
     return predict
+
+
+def fitted(encoder: Encoder, row: Texts, positions: int) -> Encoder:
+    """Returns an encoder whose windows have room for the context beside the row's question."""
+    tokenizer, size = encoder.tokenizer, encoder.args["max_length"]
+    question = len(tokenizer.tokenize(row[0]))
+    taken = question + tokenizer.num_special_tokens_to_add(pair=True)
+    if size - taken >= stride(encoder) + MIN_STEP_TOKENS:
+        return encoder
+    context = len(tokenizer.tokenize(row[1]))
+    if taken + context > size and size == QA_WINDOW_TOKENS:
+        size = max(size, min(positions or size, tokenizer.model_max_length))
+    room = size - taken
+    if room < min(MIN_STEP_TOKENS, max(context, 1)):
+        raise ValueError(
+            f"the question has {question} tokens, which leaves no room for the "
+            f"context in the model's window of {size}"
+        )
+    shared = min(stride(encoder), room // 2)
+    return replace(encoder, args=encoder.args | {"max_length": size, "stride": shared})
 
 
 def best_span(window: Window, longest: int) -> tuple[float, int, int]:

@@ -19,13 +19,29 @@ def read_clip(path: str) -> Any:
     return numpy.frombuffer(frames, dtype="<i2").astype(numpy.float32) / 32768
 
 
+def load_processor(loader: Loader) -> Any:
+    source = loader.settings.tokenizer
+    args = loader.settings.hub_args(source)
+    try:
+        return library.AutoProcessor.from_pretrained(source.name, **args)
+    except ImportError as error:
+        if "pyctcdecode" not in str(error):
+            raise
+    loader.notes.append(
+        "its language model is left out, so expect more word errors than it has in "
+        "use; install pyctcdecode and kenlm to test with it"
+    )
+    return library.Wav2Vec2Processor(
+        library.AutoFeatureExtractor.from_pretrained(source.name, **args),
+        library.AutoTokenizer.from_pretrained(source.name, **args),
+    )
+
+
 def recogniser(loader: Loader) -> Predictor:
     settings, writes = loader.settings, loader.config.is_encoder_decoder
     auto_class = "AutoModelForSpeechSeq2Seq" if writes else "AutoModelForCTC"
     model = loader.weights(auto_class, unused="masked_spec_embed")
-    processor = library.AutoProcessor.from_pretrained(
-        settings.tokenizer.name, **settings.hub_args(settings.tokenizer)
-    )
+    processor = load_processor(loader)
     extractor = processor.feature_extractor
     if extractor.sampling_rate != SAMPLE_RATE:
         raise SuiteError(
@@ -47,6 +63,10 @@ def recogniser(loader: Loader) -> Predictor:
         tensors = tensors.to(loader.device, model.dtype)
         if not writes:
             logits = model(**tensors, **settings.model_inputs).logits
+            if type(processor).__name__.endswith("WithLM"):
+                return [
+                    processor.decode(row).text for row in logits.float().cpu().numpy()
+                ]
             return list(processor.batch_decode(logits.argmax(-1)))
         given = {"return_timestamps": True} if long else {}
         tokens = model.generate(**tensors, **(given | settings.model_inputs))
