@@ -19,7 +19,7 @@ const (
 type backtracker struct{ re *regexp2.Regexp }
 
 func newBacktracker(source string) (matcher, error) {
-	re, err := regexp2.Compile(source, regexp2.OptionMaxBacktrackingStackSize(maxBacktrack))
+	re, err := regexp2.Compile(source, regexp2.OptionMaintainCaptureOrder(), regexp2.OptionMaxBacktrackingStackSize(maxBacktrack))
 	if err != nil {
 		return nil, invalid(err)
 	}

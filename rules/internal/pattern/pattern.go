@@ -45,10 +45,13 @@ func compile(source string, linearTime bool) (*Pattern, error) {
 		return nil, errors.New(`the regex holds a backspace, which is what \b means in double quotes; ` +
 			"write \\\\b, or use 'single quotes' in TOML and `backticks` in an expression")
 	}
+	if err := delimited(source); err != nil {
+		return nil, err
+	}
 	translated, atomic := regex.Translate(source, false)
-	tree, err := syntax.Parse(translated, syntax.ParseOptions{})
+	tree, err := syntax.Parse(translated, syntax.ParseOptions{MaintainCaptureOrder: true})
 	if err != nil {
-		return nil, invalid(err)
+		return nil, fmt.Errorf("%w%s", invalid(err), spelling(source))
 	}
 	p := &Pattern{required: required(tree.Root)}
 	p.outline = sync.OnceValues(func() (*linear, error) { return newOutline(tree.Root) })
