@@ -84,16 +84,16 @@ func (m *masking) add(v *Violation, column string) bool {
 	return true
 }
 
-// Hidden returns a column's text with a star for each code point that any violated test matched in it,
-// whatever the test's action, and also under redact. It is for a log of decisions.
-func (d Decision) Hidden(column, text string) string {
+// Hidden returns a text of the record with a star for each code point that any violated test matched in
+// it, whatever the test's action, and also under redact. It is for a log of decisions.
+func (d Decision) Hidden(text string) string {
 	var spans [][2]int
 	for _, v := range d.Violations {
 		if v.matches == nil {
 			continue
 		}
 		for _, found := range v.matches.found {
-			if found.column == column {
+			if found.text == text {
 				spans = append(spans, found.spans...)
 			}
 		}

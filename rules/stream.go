@@ -145,9 +145,6 @@ func characterStart(text string, at int) int {
 	return at
 }
 
-// Held counts the bytes that were pushed and have not gone out.
-func (s *Stream) Held() int { return s.text.Len() - s.released }
-
 // End decides on the whole record, with the columns that came with the reply, such as finish_reason.
 // It returns the rest of the text, which is empty if the record is blocked. Do not call it for a reply
 // that was cut short: what is held may be the first half of a match.
@@ -165,6 +162,5 @@ func (s *Stream) End(reply map[string]any) (rest string, d Decision) {
 		_, size := utf8.DecodeRuneInString(rest)
 		rest = rest[size:]
 	}
-	s.released = s.text.Len()
 	return rest, d
 }

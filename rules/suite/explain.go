@@ -81,9 +81,7 @@ func (e *Evaluator) Explain(ctx context.Context, t *Test, c *Case, f Finding) Ex
 	case nil:
 		x = e.explainRule(t, c)
 	case *untrue:
-		if x = explainUntrue(t, &cause.last, show); !x.HasSpan {
-			e.spanListed(ctx, t, c, &x)
-		}
+		x = explainUntrue(t, &cause.last, show)
 	case *disagreement:
 		x.Message = fmt.Sprintf("%s is %s, but %s for %s", t.compare.Source, show(cause.got), show(cause.want), cause.against)
 		if t.Redact {
@@ -91,6 +89,9 @@ func (e *Evaluator) Explain(ctx context.Context, t *Test, c *Case, f Finding) Ex
 		}
 	default:
 		x.Message, ordinary = describe(cause, t.Redact, show), false
+	}
+	if _, inWhere := errors.AsType[whereError](f.cause); f.Verdict == Fail && !x.HasSpan && !inWhere {
+		e.spanListed(ctx, t, c, &x)
 	}
 	switch {
 	case t.message != "" && ordinary:
