@@ -22,7 +22,7 @@ func expectEntities(item *Item) (err error) {
 	if item.Expected == nil {
 		return nil
 	}
-	if item.Spans, err = Entities(item.Expected, item.Inputs[0]); err != nil {
+	if item.Spans, err = readEntities(item.Expected, item.Inputs[0], item.Tokens); err != nil {
 		return fmt.Errorf("in the expected column, %w", err)
 	}
 	item.Spans = tidyEntities(item.Spans, item.Inputs[0])
@@ -35,9 +35,8 @@ func readFoundEntities(item *Item) error {
 		return errNoText
 	}
 	answer, text := &item.Answer, item.Inputs[0]
-	_, listed := list(answer.Output)
-	if item.Recorded || listed && len(answer.Entities) == 0 {
-		entities, err := Entities(answer.Output, text)
+	if _, listed := list(answer.Output); item.Recorded || answer.Entities == nil || listed && len(answer.Entities) == 0 {
+		entities, err := entitiesInOutput(item)
 		if err != nil {
 			return fmt.Errorf("in the output, %w", err)
 		}
@@ -55,21 +54,83 @@ func readFoundEntities(item *Item) error {
 	return nil
 }
 
+// entitiesInOutput reads an answer that has no entities of its own.
+func entitiesInOutput(item *Item) ([]sdk.Entity, error) {
+	text := item.Inputs[0]
+	output, err := withoutReasoning(item.Answer.Output)
+	if err != nil {
+		return nil, err
+	}
+	if item.Recorded {
+		return readEntities(output, text, item.Tokens)
+	}
+	if output == nil {
+		// A Go adapter or a plugin has no other way to say that it found none.
+		return nil, nil
+	}
+	line, isText := output.(string)
+	_, isList := list(output)
+	if _, isJSON := heldJSON(output); isText && !isList && !isJSON && !isLineOfTags(line) {
+		return nil, notEntities(output)
+	}
+	// A model saw the text, and not the tokens that it was joined from.
+	return Entities(output, text)
+}
+
+// withoutReasoning leaves a value that is no text as it is.
+func withoutReasoning(output any) (any, error) {
+	reply, isText := output.(string)
+	if !isText {
+		return output, nil
+	}
+	answer, reached := FinalAnswer(reply)
+	if !reached {
+		return nil, errors.New("the reasoning is cut off before any answer")
+	}
+	return answer, nil
+}
+
+// isLineOfTags tells tags from prose, which may have as many words as the input by chance.
+func isLineOfTags(line string) bool {
+	tags := strings.Fields(line)
+	isWord := func(tag string) bool {
+		prefix, _ := SplitTag(tag)
+		return prefix == 0 && strings.ContainsFunc(tag, func(r rune) bool { return !unicode.IsUpper(r) && r != '_' })
+	}
+	return slices.Contains(tags, "O") || len(tags) > 0 && !slices.ContainsFunc(tags, isWord)
+}
+
+func notEntities(cell any) error {
+	return fmt.Errorf("%s is not a list of entities or of tags", Shown(cell))
+}
+
 // Entities reads a value as spans of a text, in bytes. The value is a list of {label, start, end} or
-// [start, end, label] in code points, or has one tag for each word.
-func Entities(cell any, text string) ([]sdk.Entity, error) {
+// [start, end, label] in code points, has one tag for each word, or lists each type's mentions.
+// Without an error the result is never nil, so that "none" can be told from no answer.
+func Entities(cell any, text string) ([]sdk.Entity, error) { return readEntities(cell, text, nil) }
+
+func readEntities(cell any, text string, tokens []any) ([]sdk.Entity, error) {
+	if held, ok := heldJSON(cell); ok {
+		cell = decode(held)
+	}
+	if object, ok := value.Plain(cell).(map[string]any); ok && len(object) > 0 {
+		if inner, wraps := object["entities"]; wraps {
+			return readEntities(inner, text, tokens)
+		}
+		return readMentions(object, text)
+	}
 	elements, ok := list(cell)
-	if line, isText := cell.(string); isText && !ok && !strings.HasPrefix(strings.TrimSpace(line), "[") {
+	if line, isText := cell.(string); isText && !strings.HasPrefix(strings.TrimSpace(line), "[") {
 		elements, ok = list(strings.Fields(line))
 	}
 	if !ok {
-		return nil, fmt.Errorf("%s is not a list of entities or of tags", Shown(cell))
+		return nil, notEntities(cell)
 	}
 	if len(elements) == 0 {
-		return nil, nil
+		return []sdk.Entity{}, nil
 	}
 	if _, isTag := scalar(elements[0]); isTag {
-		return readTags(elements, text)
+		return readTags(elements, text, tokens)
 	}
 	offsets := make([]int, 0, len(text)+1)
 	for offset := range text {
@@ -111,26 +172,34 @@ func readEntity(element any) (name string, start, end float64, ok bool) {
 	return name, start, end, okStart && okEnd && name != "" && start == math.Trunc(start) && end == math.Trunc(end)
 }
 
-func readTags(tags []any, text string) ([]sdk.Entity, error) {
+// readTags gives a tag to each token where they are as many, since a token may hold a space, and else to each word.
+func readTags(tags []any, text string, tokens []any) ([]sdk.Entity, error) {
 	words := strings.Fields(text)
+	if joined, _ := Text(tokens); len(tokens) == len(tags) && joined == text {
+		words = words[:0]
+		for _, token := range tokens {
+			words = append(words, Written(token))
+		}
+	}
 	if len(words) != len(tags) {
 		return nil, fmt.Errorf("there are %d tags for %d words; give one tag for each word, or entities with label, start and end", len(tags), len(words))
 	}
 	tagged, end := make([]sdk.Entity, len(words)), 0
 	for i, word := range words {
-		start := end + strings.Index(text[end:], word)
+		from := min(end+min(i, 1), len(text))
+		start := from + strings.Index(text[from:], word)
 		end = start + len(word)
 		tag, _ := scalar(tags[i])
-		if _, numbered := Number(tag); numbered || tag == "" {
+		if _, numbered := Number(tag); numbered || !strings.ContainsFunc(tag, unicode.IsLetter) {
 			return nil, fmt.Errorf("the tag %s does not name a type; write tags such as O, B-PER and I-PER", Shown(tags[i]))
 		}
-		tagged[i] = sdk.Entity{Label: tag, Start: start, End: end}
+		tagged[i] = sdk.Entity{Label: strings.TrimSpace(tag), Start: start, End: end}
 	}
-	return JoinTags(tagged), nil
+	return slices.DeleteFunc(JoinTags(tagged), func(e sdk.Entity) bool { return blank(text[e.Start:e.End]) }), nil
 }
 
 // tidyEntities sorts entities in place, and drops repeats and the spaces at their ends, which some
-// tokenizers count as part of a word.
+// tokenizers count as part of a word. It joins spans that are labelled word by word.
 func tidyEntities(entities []sdk.Entity, text string) []sdk.Entity {
 	for i, entity := range entities {
 		if rest := strings.TrimLeftFunc(text[entity.Start:entity.End], unicode.IsSpace); rest != "" {
@@ -138,6 +207,10 @@ func tidyEntities(entities []sdk.Entity, text string) []sdk.Entity {
 			entities[i].End = entities[i].Start + len(strings.TrimRightFunc(rest, unicode.IsSpace))
 		}
 	}
+	return inOrder(joinTaggedSpans(inOrder(entities), text))
+}
+
+func inOrder(entities []sdk.Entity) []sdk.Entity {
 	slices.SortFunc(entities, func(a, b sdk.Entity) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), cmp.Compare(a.Label, b.Label))
 	})

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,7 +9,7 @@ import (
 	"github.com/jostle/jostle/sdk"
 )
 
-// The places in Item.Extra. Each speech task has a first part of them.
+// The places in Item.Extra. A task has no names for those that it does not read.
 const (
 	extraSpeaker = iota
 	extraAnnotation
@@ -16,6 +17,8 @@ const (
 	extraOrigin
 	extraReference
 	extraHypothesis
+	extraOffset
+	extraDuration
 )
 
 func speechTasks() []Task {
@@ -29,10 +32,14 @@ func speechTasks() []Task {
 		extraOrigin:     {"origin"},
 		extraReference:  {"transcription", "reference", "transcript", "text", "sentence"},
 		extraHypothesis: {"hypothesis", "predicted_transcription", "pred_text"},
+		extraOffset:     {"offset"},
+		extraDuration:   {"duration"},
 	}
+	recognition := slices.Clone(extra)
+	clear(recognition[extraAnnotation:extraOffset])
 	return []Task{
 		{
-			Name: "asr", Inputs: audio, Extra: extra[:extraAnnotation], Gives: []string{"transcript"},
+			Name: "asr", Inputs: audio, Extra: recognition, Gives: []string{"transcript"},
 			Expected: []string{"transcription", "reference", "expected", "transcript", "text", "sentence"},
 			Output:   slices.Concat(extra[extraHypothesis], []string{"output", "prediction"}),
 			expect:   expectTranscript,
@@ -102,6 +109,11 @@ func readMeaning(item *Item) (err error) {
 	intent, slots, confidence := answer.Output, answer.Slots, answer.Meta["confidence"]
 	if item.Recorded {
 		slots = item.extra(extraFoundSlots)
+	} else if isEmpty := intent == nil && slots == nil && answer.Entities == nil; isEmpty {
+		return errors.New(`the model answered null; give an intent, or "" for none`)
+	}
+	if intent, err = withoutReasoning(intent); err != nil {
+		return fmt.Errorf("in the output, %w", err)
 	}
 	if cell, ok := intent.(string); ok && strings.HasPrefix(cell, "{") {
 		if intent, err = Slots(cell); err != nil {
