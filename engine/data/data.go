@@ -30,6 +30,7 @@ type Reader interface {
 	Columns() []string
 	// Next returns the next record, or io.EOF. Values are those that JSON can hold, and the caller
 	// keeps them. A grid yields its empty rows too, so that messages can give a row's number.
+	// An error among the values is a cell that cannot be read: it stops the run if its column is used.
 	Next() ([]any, error)
 	Close() error
 }

@@ -31,6 +31,7 @@ func Format() data.Format {
 type reader struct {
 	source data.File
 	file   *parquet.File
+	halves []bool
 	// group is the number of the next row group, and left the rows still due from the open one.
 	group int
 	left  int64
@@ -45,7 +46,7 @@ func open(source data.File) (_ data.Reader, err error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	return &reader{source: source, file: file}, nil
+	return &reader{source: source, file: file, halves: findHalves(file.Metadata().Schema)}, nil
 }
 
 func damaged(err error) error {
@@ -74,16 +75,16 @@ func (r *reader) Next() (_ []any, err error) {
 			return nil, err
 		}
 	}
-	var leaves assembler
+	row := assembler{halves: r.halves}
 	r.ready[0].Range(func(_ int, values []parquet.Value) bool {
-		leaves = append(leaves, values)
+		row.leaves = append(row.leaves, values)
 		return true
 	})
 	r.ready = r.ready[1:]
 	columns := r.file.Root().Columns()
 	values := make([]any, len(columns))
 	for i, column := range columns {
-		values[i] = leaves.field(column)
+		values[i] = row.field(column)
 	}
 	return values, nil
 }

@@ -103,3 +103,27 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+// The file is pyarrow's: a float16 and a decimal128(20, 0).
+func TestHalfFloatsAndLongDecimals(t *testing.T) {
+	content, err := os.ReadFile("testdata/numbers.parquet")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := readAll(content)
+	if want := []any{0.9, -2.5, 0.0, 65504.0, 6e-8, 0.1, nil, 1000.5}; err != nil || !reflect.DeepEqual(got["score"], want) {
+		t.Fatalf("got %v, %v", got["score"], err)
+	}
+	if ids := got["id"]; ids[1] != "89441000300012345672" || ids[7] != 41.0 {
+		t.Errorf("got %v", ids)
+	}
+}
+
+func TestHalfFloatsKeepTheirOrder(t *testing.T) {
+	const infinity = 0x7c00
+	for bits := uint16(1); bits < infinity; bits++ {
+		if half(bits).(float64) <= half(bits-1).(float64) {
+			t.Fatalf("%#x reads as %v, after %v", bits, half(bits), half(bits-1))
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/big"
@@ -12,8 +13,23 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// assembler holds what is left of one row: for each leaf column, its values with their levels.
-type assembler [][]parquet.Value
+// assembler builds the values of one row.
+type assembler struct {
+	// leaves holds what is left of the row: for each leaf column, its values with their levels.
+	leaves [][]parquet.Value
+	// halves says which leaves are FLOAT16, which the library takes for plain bytes.
+	halves []bool
+}
+
+func findHalves(schema []format.SchemaElement) (halves []bool) {
+	for _, element := range schema {
+		if element.NumChildren.V == 0 {
+			_, isHalf := element.LogicalType.Value.(*format.Float16Type)
+			halves = append(halves, isHalf)
+		}
+	}
+	return halves
+}
 
 // field uses up the values of one occurrence of a column's parent.
 func (a assembler) field(column *parquet.Column) any {
@@ -21,7 +37,7 @@ func (a assembler) field(column *parquet.Column) any {
 	for !first.Leaf() {
 		first = first.Columns()[0]
 	}
-	present := a[first.Index()][0].DefinitionLevel() >= column.MaxDefinitionLevel()
+	present := a.leaves[first.Index()][0].DefinitionLevel() >= column.MaxDefinitionLevel()
 	if !present {
 		a.skip(column)
 	}
@@ -34,7 +50,7 @@ func (a assembler) field(column *parquet.Column) any {
 	items := []any{}
 	for present {
 		items = append(items, a.value(column))
-		rest := a[first.Index()]
+		rest := a.leaves[first.Index()]
 		present = len(rest) > 0 && rest[0].RepetitionLevel() == column.MaxRepetitionLevel()
 	}
 	return items
@@ -42,7 +58,7 @@ func (a assembler) field(column *parquet.Column) any {
 
 func (a assembler) skip(column *parquet.Column) {
 	if column.Leaf() {
-		a[column.Index()] = a[column.Index()][1:]
+		a.leaves[column.Index()] = a.leaves[column.Index()][1:]
 	}
 	for _, child := range column.Columns() {
 		a.skip(child)
@@ -51,8 +67,11 @@ func (a assembler) skip(column *parquet.Column) {
 
 func (a assembler) value(column *parquet.Column) any {
 	if column.Leaf() {
-		value := a[column.Index()][0]
+		value := a.leaves[column.Index()][0]
 		a.skip(column)
+		if a.halves[column.Index()] {
+			return half(binary.LittleEndian.Uint16(value.ByteArray()))
+		}
 		return scalar(value, logicalType(column))
 	}
 	object := make(map[string]any, len(column.Columns()))
@@ -154,7 +173,38 @@ func integer(n int64, kind format.LogicalTypeValue) any {
 
 func decimal(digits string, kind *format.DecimalType) any {
 	n, _ := strconv.ParseFloat(fmt.Sprintf("%se%d", digits, -kind.Scale), 64)
+	if isLongID := kind.Scale == 0 && math.Abs(n) >= 1<<53; isLongID {
+		return digits
+	}
 	return finite(n)
+}
+
+// half reads IEEE 754 binary16 as the shortest decimal that stands for it, so that 0.9 does not become 0.89990234375.
+func half(bits uint16) any {
+	const fractionBits, bias, special = 10, 15, 0x1f
+	exponent, fraction := int(bits>>fractionBits&special), float64(bits&(1<<fractionBits-1))
+	if exponent == special {
+		return nil
+	}
+	if exponent > 0 {
+		fraction += 1 << fractionBits
+	}
+	step := math.Ldexp(1, max(exponent, 1)-bias-fractionBits)
+	n, slack := fraction*step, step/2
+	if fraction == 1<<fractionBits {
+		// The next lower number is only half a step away.
+		slack /= 2
+	}
+	for digits := 1; n != math.Trunc(n); digits++ {
+		if short, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'g', digits, 64), 64); math.Abs(short-n) < slack {
+			n = short
+			break
+		}
+	}
+	if bits>>15 == 1 {
+		return -n
+	}
+	return n
 }
 
 func fromBytes(b []byte, kind format.LogicalTypeValue) any {

@@ -26,7 +26,7 @@ const (
 
 // Format reads the sheet that data.sheet names, or else the first visible one with a table.
 // A number keeps all its digits however it is shown; a date reads as it is shown; a formula gives the
-// value that was saved with it.
+// value that was saved with it, and an error if there is none.
 func Format() data.Format {
 	return data.Format{Name: "xlsx", Extensions: []string{".xlsx", ".xlsm"}, Open: open}
 }
@@ -35,11 +35,18 @@ func Format() data.Format {
 type reader struct {
 	book          *excelize.File
 	stored, shown *excelize.Rows
+	unsaved       unsaved
+	row           int
 }
 
 func open(file data.File) (_ data.Reader, err error) {
 	defer contain(&err)
-	if err := checkArchive(file); err != nil {
+	archive, err := zip.NewReader(file, file.Size)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	formulas, err := checkArchive(archive)
+	if err != nil {
 		return nil, err
 	}
 	r := &reader{}
@@ -51,6 +58,9 @@ func open(file data.File) (_ data.Reader, err error) {
 	sheet, err := r.pickSheet(file)
 	if err != nil {
 		return nil, err
+	}
+	if r.unsaved, err = unsavedIn(archive, sheet, formulas); err != nil {
+		return nil, damaged(err)
 	}
 	if r.stored, err = r.book.Rows(sheet); err == nil {
 		r.shown, err = r.book.Rows(sheet)
@@ -73,31 +83,33 @@ func contain(err *error) {
 }
 
 // checkArchive reads the XML through once, since the library takes a fault in it for the end of a sheet.
-func checkArchive(file data.File) error {
-	archive, err := zip.NewReader(file, file.Size)
-	if err != nil {
-		return damaged(err)
-	}
+// It returns the formulas that may have no value, by the name of their part.
+func checkArchive(archive *zip.Reader) (map[string]*formulaFinder, error) {
 	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasPrefix(part.Name, "xl") }) {
-		return errors.New("this is a zip archive but not an xlsx workbook; unpack it, or save it as xlsx or CSV")
+		return nil, errors.New("this is a zip archive but not an xlsx workbook; unpack it, or save it as xlsx or CSV")
 	}
 	var total uint64
 	for _, part := range archive.File {
 		if total += min(part.UncompressedSize64, maxUnpackedBytes+1); total > maxUnpackedBytes {
-			return fmt.Errorf("the workbook unpacks to over %d MiB, which is the limit; save the sheet as CSV", maxUnpackedBytes>>20)
+			return nil, fmt.Errorf("the workbook unpacks to over %d MiB, which is the limit; save the sheet as CSV", maxUnpackedBytes>>20)
 		}
 	}
+	formulas := map[string]*formulaFinder{}
 	for _, part := range archive.File {
 		if strings.HasSuffix(path.Dir(part.Name), "worksheets") && path.Ext(part.Name) == ".xml" || path.Base(part.Name) == "sharedStrings.xml" {
-			if err := checkXML(part); err != nil {
-				return damaged(fmt.Errorf("%s: %w", part.Name, err))
+			finder := &formulaFinder{missing: unsaved{}, zeros: unsaved{}}
+			if err := checkXML(part, finder.see); err != nil {
+				return nil, damaged(fmt.Errorf("%s: %w", part.Name, err))
+			}
+			if len(finder.missing)+len(finder.zeros) > 0 {
+				formulas[path.Base(part.Name)] = finder
 			}
 		}
 	}
-	return nil
+	return formulas, nil
 }
 
-func checkXML(part *zip.File) error {
+func checkXML(part *zip.File, visit func(xml.Token)) error {
 	in, err := part.Open()
 	if err != nil {
 		return err
@@ -110,6 +122,7 @@ func checkXML(part *zip.File) error {
 		} else if err != nil {
 			return err
 		}
+		visit(token)
 		switch token.(type) {
 		case xml.StartElement:
 			depth++
@@ -181,7 +194,8 @@ func (r *reader) Next() (_ []any, err error) {
 			values[i] = choose(cell, shown[i])
 		}
 	}
-	return values, nil
+	r.row++
+	return r.unsaved.mark(values, r.row), nil
 }
 
 // choose keeps the stored value, unless the format gives it its meaning: a truth value, a date, a time
@@ -196,6 +210,9 @@ func choose(stored, shown string) string {
 		strings.Count(shown, ".") == 2 && len(groups) == 3 || slices.ContainsFunc(months, func(month string) bool { return strings.Contains(shown, month) }))
 	if shown == "TRUE" || shown == "FALSE" || isDate || strings.TrimLeft(shown, "0") == stored {
 		return shown
+	}
+	if strings.Trim(stored, "-0123456789") == "" {
+		return stored
 	}
 	return strconv.FormatFloat(n, 'f', -1, 64)
 }

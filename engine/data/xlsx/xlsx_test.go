@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"reflect"
 	"strings"
@@ -64,7 +65,11 @@ func read(content []byte, sheet string) (rows [][]any, notes string, err error) 
 		} else if err != nil {
 			return nil, "", err
 		}
-		for _, row := range must(chunk.Decode(nil)) {
+		decoded, err := chunk.Decode(nil)
+		if err != nil {
+			return nil, "", err
+		}
+		for _, row := range decoded {
 			rows = append(rows, append(row.Values, row.Line))
 		}
 	}
@@ -117,6 +122,45 @@ func TestFaultyWorkbooks(t *testing.T) {
 	} {
 		if rows, _, err := read(faulty, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v and %v, want %q", rows, err, want)
+		}
+	}
+}
+
+// withCells returns a workbook whose second sheet has the columns text, value and other, and these rows.
+func withCells(t *testing.T, awaitsCalculation bool, rows string) []byte {
+	book := excelize.NewFile()
+	must(book.NewSheet("Data"))
+	if err := book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &awaitsCalculation}); err != nil {
+		t.Fatal(err)
+	}
+	return rezip(must(book.WriteToBuffer()).Bytes(), func(out *zip.Writer, name string, _ []byte) {
+		header := `<row r="1">` + textCell("text") + textCell("value") + textCell("other") + `</row>`
+		must(io.WriteString(must(out.Create(name)), `<worksheet><sheetData>`+header+rows+`</sheetData></worksheet>`))
+	})
+}
+
+func textCell(text string) string { return `<c t="inlineStr"><is><t>` + text + `</t></is></c>` }
+
+func TestFormulasWithNoStoredValue(t *testing.T) {
+	const unsaved = `<c r="C3"><f>1</f><v/></c>`
+	row := func(cells string) string { return `<row r="3">` + textCell("a") + cells + `</row>` }
+	for name, c := range map[string]struct {
+		awaitsCalculation bool
+		rows, want        string
+	}{
+		"as openpyxl writes":     {true, row(`<c r="B3"><f>A3</f><v /></c>`), "stdin:3: the cell B3 has a formula but no stored value"},
+		"as excelize writes":     {false, row(`<c t="str"><f>A3</f></c>`), "the cell B3"},
+		"as XlsxWriter writes":   {true, row(`<c r="B3"><f>A3</f><v>0</v></c>`), "the cell B3"},
+		"a row of nothing else":  {false, row("") + `<row r="4"><c r="A4"><f>A3</f></c></row>`, "the cell A4"},
+		"a true zero":            {false, row(`<c r="B3"><f>1-1</f><v>0</v></c>`), "[[a 0 3]]"},
+		"a zero beside a result": {true, row(`<c><f>1-1</f><v>0</v></c><c><f>1</f><v>1</v></c>`), "[[a 0 3]]"},
+		"an empty text":          {false, row(`<c r="B3" t="str"><f>""</f><v></v></c>`), "[[a  3]]"},
+		"in a column not read":   {false, row(textCell("b")+unsaved) + `<row r="4"><c r="C4"><f>1</f></c></row>`, "[[a b 3]]"},
+		"a long whole number":    {false, row(`<c><v>89441000300012345671</v></c>`), "[[a 89441000300012345671 3]]"},
+	} {
+		rows, _, err := read(withCells(t, c.awaitsCalculation, c.rows), "")
+		if got := fmt.Sprint(rows, err); !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
 }

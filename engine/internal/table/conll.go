@@ -54,43 +54,28 @@ func isGap(c byte) bool { return c == ' ' || c == '\t' }
 
 // isTag refuses what shows that the last column is something else, such as a label or CoNLL-U's last field.
 func isTag(tag string) bool {
-	if prefix, _ := record.SplitTag(tag); prefix != 0 {
-		return true
-	}
-	number := looksNumeric(tag)
-	return !number && tag != "_" && tag != "B" && tag != "I" && tag != "o" && !strings.HasSuffix(tag, "-")
+	return isAnyTag(tag) || !looksNumeric(tag) && tag != "_" && !strings.HasSuffix(tag, "-")
 }
 
 // isAside reports whether a line stands between sentences. "# O" is a token, and "# id = 1" a comment.
 func isAside(line string) bool {
 	if strings.HasPrefix(line, "# ") {
 		t, _ := parseToken(line)
-		prefix, _ := record.SplitTag(t.tag)
-		return prefix == 0
+		isToken := isPlainlyTag(t.tag) || isAnyTag(t.tag) && isBlank(t.gap)
+		return !isToken
 	}
 	return isBlank(line) || strings.HasPrefix(line, documentStart)
 }
 
-func looksLikeCoNLL(text string, ends lineEnds) bool {
-	tagged, other := 0, 0
-	for line := range ends.lines(text) {
-		if isAside(line) {
-			continue
-		}
-		t, ok := parseToken(line)
-		if prefix, _ := record.SplitTag(t.tag); ok && prefix != 0 && !strings.Contains(t.word, " ") && len(strings.Fields(t.gap)) <= 8 {
-			tagged++
-		} else if other++; tagged == 0 {
-			return false
-		}
+func (f *file) startCoNLL(w *window) error {
+	sample, _, err := w.peek(sampleBytes)
+	if err == nil {
+		err = f.checkTokenLayout(sample, w.ends)
 	}
-	return tagged > 4*other
-}
-
-func (f *file) startCoNLL(w *window) {
 	c := &conll{window: w}
 	f.cut, f.output.row = c.cut, c.appendSentence
 	f.layout = &namedLayout{file: f, names: []string{"text", "entities"}, parse: c.parse}
+	return err
 }
 
 func (c *conll) cut(wait bool) (rawRow, error) {

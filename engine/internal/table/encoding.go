@@ -72,8 +72,10 @@ func (w *window) unicodeForm() encoding.Encoding {
 	case w.startsWith("\n") && w.slow || w.need(2) != nil || len(w.rest) < 2 || w.rest[0] != 0 && w.rest[1] != 0:
 	case w.need(4) != nil || len(w.rest) < 4:
 	case w.rest[0] != 0 && w.rest[2] != 0 && w.rest[3] == 0:
+		w.file.guesses.assumeEncoding("utf-16le")
 		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case w.rest[1] != 0 && w.rest[2] == 0 && w.rest[3] != 0:
+		w.file.guesses.assumeEncoding("utf-16be")
 		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	}
 	return nil
@@ -97,6 +99,7 @@ func (w *window) toUTF8(n int) (string, error) {
 		return "", w.file.fault(w.line, `this is not UTF-8, and does not look like Windows-1252; set data.encoding, for example to "windows-1251", "shift_jis" or "gbk"`)
 	case w.charset == openCharset:
 		w.charset = windows1252Charset
+		w.file.guesses.assumeEncoding("windows-1252")
 		w.file.note(w.line, "this is not UTF-8, so the file is read as Windows-1252; set data.encoding if it is something else")
 	}
 	return asUTF8(text), nil

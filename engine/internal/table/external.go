@@ -15,6 +15,7 @@ import (
 type external struct {
 	file   *file
 	reader data.Reader
+	layout *namedLayout
 	line   int
 	// grid says that the reader names no columns. The rows in which the header was sought are ready.
 	grid  bool
@@ -54,6 +55,7 @@ func (f *file) startExternal(format data.Format, disk *io.SectionReader, w *wind
 		f.advice = strings.Join(notes, "; ")
 	}
 	layout := &namedLayout{file: f, names: head.names, line: head.line}
+	e.layout = layout
 	f.cut, f.layout, f.output = e.cut, layout, output{newline: "\n", format: JSONLines, row: layout.appendObject}
 	if e.grid {
 		f.output.format, f.output.row = CSV, layout.appendGridRow
@@ -84,7 +86,30 @@ func (e *external) readHeader() (header, error) {
 	return head, err
 }
 
-func (e *external) cut(bool) (r rawRow, err error) {
+// cut passes over a row that is blank but for unreadable cells that nothing reads, as a formula filled down leaves.
+func (e *external) cut(bool) (rawRow, error) {
+	for {
+		r, err := e.take()
+		if err != nil || !e.grid || slices.ContainsFunc(r.values, hasText) {
+			return r, err
+		}
+		if e.layout.bound == nil || e.layout.unreadCell(&r, e.layout.bound) != nil {
+			return r, nil
+		}
+	}
+}
+
+func hasText(value any) bool {
+	text, _ := record.Text(value)
+	return !isBlank(text)
+}
+
+func isUnread(value any) bool {
+	_, unread := value.(error)
+	return unread
+}
+
+func (e *external) take() (r rawRow, err error) {
 	if len(e.ready) > 0 {
 		r, e.ready = e.ready[0], e.ready[1:]
 	} else if r, err = e.next(); e.grid && errors.Is(err, io.EOF) && e.last.values != nil {
@@ -107,7 +132,7 @@ func (e *external) next() (rawRow, error) {
 		if r.size() > MaxRecordBytes {
 			return rawRow{}, e.file.fault(e.line, "this record is over the limit of %d MiB", MaxRecordBytes>>20)
 		}
-		if !e.grid || slices.ContainsFunc(values, func(value any) bool { text, _ := record.Text(value); return !isBlank(text) }) {
+		if !e.grid || slices.ContainsFunc(values, hasText) || slices.ContainsFunc(values, isUnread) {
 			return r, nil
 		}
 	}

@@ -34,7 +34,7 @@ type layout interface {
 type file struct {
 	path, name, format string
 	options            *Options
-	onNote             func(string)
+	guesses            *guesses
 	closers            []io.Closer
 
 	cut    cutter
@@ -100,8 +100,8 @@ func onDisk(path string) bool {
 	return path != "-" && err == nil && info.Mode().IsRegular()
 }
 
-func openFile(path string, options *Options, onNote func(string)) (*file, error) {
-	f := &file{path: path, name: path, options: options, onNote: onNote}
+func openFile(path string, options *Options, guesses *guesses) (*file, error) {
+	f := &file{path: path, name: path, options: options, guesses: guesses}
 	in := options.Stdin
 	if path == "-" {
 		f.name = stdinName
@@ -134,7 +134,7 @@ func (f *file) fault(line int, format string, args ...any) error {
 }
 
 func (f *file) note(line int, format string, args ...any) {
-	f.onNote(f.fault(line, format, args...).Error())
+	f.guesses.note(f.fault(line, format, args...).Error())
 }
 
 // read returns the records that are at hand, at least one, or else an error. It uses the memory of spare.

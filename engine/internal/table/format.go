@@ -32,7 +32,7 @@ func formatOf(name string) string {
 		return JSON
 	case JSONLines, "ndjson", "jsonlines":
 		return JSONLines
-	case CoNLL, "iob", "iob2", "bio", "conll2003":
+	case CoNLL, "iob", "iob2", "bio", "conll2003", "conllu":
 		return CoNLL
 	case SQuAD:
 		return SQuAD
@@ -143,6 +143,12 @@ func (f *file) startText(w *window) (err error) {
 		return f.fault(1, "this is a Git LFS pointer and not the data; fetch it with `git lfs pull`")
 	case strings.HasPrefix(first, "```") && f.format != PlainText:
 		return f.fault(1, "it starts with a Markdown code fence; remove the ``` lines, or set data.format = \"text\"")
+	}
+	switch holdsTokens, err := f.holdsTokens(w, first); {
+	case err != nil:
+		return err
+	case holdsTokens:
+		f.format = CoNLL
 	case f.format == "":
 		f.sniffed = true
 		if f.format, err = f.sniffText(w, first); err != nil {
@@ -155,7 +161,7 @@ func (f *file) startText(w *window) (err error) {
 	case JSON, JSONLines, SQuAD:
 		return f.startJSON(w)
 	case CoNLL:
-		f.startCoNLL(w)
+		return f.startCoNLL(w)
 	default:
 		f.startLines(w)
 	}
@@ -191,7 +197,7 @@ func (f *file) sniffText(w *window, first string) (string, error) {
 		return "", err
 	case strings.Count(text, "\x00") > 2+len(text)/100:
 		return "", f.fault(0, "this is not text, nor any format that can be read; if it is text, set data.encoding and data.format")
-	case looksLikeCoNLL(text, w.ends):
+	case looksLikeCoNLL(text, w.ends, isPlainlyTag):
 		return CoNLL, nil
 	case set.HeaderLine > 0 || len(set.Columns) > 1 || f.looksDelimited(text, all, w.ends):
 		return CSV, nil

@@ -97,7 +97,7 @@ func (l *jsonLayout) search(column string) (bool, error) {
 	if f.err != nil || !onDisk(f.path) {
 		return false, f.err
 	}
-	again, err := openFile(f.path, f.options, func(string) {})
+	again, err := openFile(f.path, f.options, new(guesses))
 	if err != nil {
 		return false, err
 	}

@@ -16,6 +16,8 @@ type namedLayout struct {
 	dialect *dialect
 	// parse is set where the text stands for values in some other way.
 	parse func(*rawRow) ([]any, error)
+	// bound are the places that were selected last.
+	bound []place
 }
 
 // place is where a selected column is: the index of a name, and a path within its value.
@@ -61,7 +63,19 @@ func (l *namedLayout) bind(columns []Column) (decoder, error) {
 			return nil, l.file.fault(l.line, "more than one column is named %q; rename one, or set data.header_line and name them all in data.columns", column.Name)
 		}
 	}
+	l.bound = places
 	return func(r *rawRow, values []any) error { return l.decode(r, places, values) }, nil
+}
+
+// unreadCell returns the fault of a cell at one of the places, where a reader gave an error for its value.
+func (l *namedLayout) unreadCell(r *rawRow, places []place) error {
+	for i, value := range r.values {
+		err, unread := value.(error)
+		if unread && slices.ContainsFunc(places, func(p place) bool { return p.whole || p.index == i }) {
+			return l.file.fault(r.line, "%v", err)
+		}
+	}
+	return nil
 }
 
 func (l *namedLayout) decode(r *rawRow, places []place, values []any) (err error) {
@@ -76,6 +90,9 @@ func (l *namedLayout) decode(r *rawRow, places []place, values []any) (err error
 		cells = l.dialect.split(cells, r.text, r.quoted)
 	default:
 		cells = append(cells, r.text)
+	}
+	if err := l.unreadCell(r, places); err != nil {
+		return err
 	}
 	at := func(i int) any {
 		switch {

@@ -26,6 +26,8 @@ type Options struct {
 	Hints []string
 	// KeepBlankLines makes a row of each blank line of plain text.
 	KeepBlankLines bool
+	// Task is the suite's, where there is one.
+	Task string
 }
 
 // Column is a column to decode. The name record.Whole is the whole row, as a map[string]any.
@@ -45,7 +47,7 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
 }
 
-// Source yields the rows of one or more files in turn. Only Notes and Close may be called while
+// Source yields the rows of one or more files in turn. Only Notes, AssumedEncoding and Close may be called while
 // another call is under way.
 type Source struct {
 	options  Options
@@ -63,7 +65,7 @@ type Source struct {
 
 	mu      sync.Mutex
 	current *file
-	notes   []string
+	guesses guesses
 }
 
 // Open opens the first of the paths, in which "-" is Options.Stdin and a pattern such as *.jsonl
@@ -76,7 +78,7 @@ func Open(paths []string, options Options) (*Source, error) {
 		return nil, err
 	case len(paths) > 0:
 		s.waiting = paths[1:]
-		s.first, err = openFile(paths[0], &s.options, s.note)
+		s.first, err = openFile(paths[0], &s.options, &s.guesses)
 	case len(options.Data.Templates) > 0:
 		s.first, err = openTemplates(&s.options)
 	default:
@@ -102,6 +104,18 @@ func (s *Source) Has(column string) bool { return column == record.Whole || s.fi
 // Require returns an error that names the file's columns and the cure, unless the first file has the
 // column. Unlike Has, it looks through the whole of a JSON file on disk. Call it before Next.
 func (s *Source) Require(column string) error { return s.first.require(column) }
+
+// First returns a column's value in the first record, or nil if that cannot be read. Call it before Next.
+func (s *Source) First(column string) any {
+	var values [1]any
+	for r := range s.first.sample {
+		if decode, err := s.first.layout.bind([]Column{{Name: column, Optional: true}}); err == nil && decode(r, values[:]) == nil {
+			return values[0]
+		}
+		break
+	}
+	return nil
+}
 
 // Advice says which guess about the first file may be why a column is missing, and its cure, or is "".
 func (s *Source) Advice() string { return s.first.advice }
@@ -176,7 +190,7 @@ func (s *Source) advance() error {
 }
 
 func (s *Source) openLater(path string) (*file, decoder, error) {
-	f, err := openFile(path, &s.options, s.note)
+	f, err := openFile(path, &s.options, &s.guesses)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -191,21 +205,6 @@ func (s *Source) openLater(path string) (*file, decoder, error) {
 		return nil, nil, err
 	}
 	return f, decode, nil
-}
-
-func (s *Source) note(text string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !slices.Contains(s.notes, text) {
-		s.notes = append(s.notes, text)
-	}
-}
-
-// Notes returns the guesses made so far that the user should know of. Reading may add to them.
-func (s *Source) Notes() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.notes)
 }
 
 // Close closes the file that is open. It leaves Options.Stdin alone.

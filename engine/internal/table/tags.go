@@ -17,35 +17,66 @@ type Token struct {
 	Offset    int
 }
 
-// scheme is the prefix of an entity's only token, and of its first, inner and last ones.
-type scheme struct{ only, first, inner, last string }
+// scheme is the letter of an entity's only token, and of its first, inner and last ones. All are 0 for bare labels.
+type scheme struct {
+	only, first, inner, last byte
+	// example is a tag that shows how the letter and the label are put together.
+	example string
+	outside string
+}
 
 // schemeOf returns the tagging scheme that a sentence's tags show.
 func schemeOf(tags []string) scheme {
+	s := scheme{outside: "O"}
 	var opens byte
-	all, dash := make([]byte, 0, usualTokens), "-"
+	all := make([]byte, 0, usualTokens)
 	for _, tag := range tags {
-		if prefix, _ := record.SplitTag(tag); prefix != 'O' {
-			if all = append(all, prefix); len(all) == 1 && prefix != 0 {
-				opens, dash = prefix, tag[1:2]
-			}
+		prefix, _ := record.SplitTag(tag)
+		switch {
+		case prefix == 'O':
+			s.outside = tag
+			continue
+		case s.example == "":
+			opens, s.example = prefix, tag
+		case len(tag) == 1 && opens != 0:
+			prefix = tag[0]
 		}
+		all = append(all, prefix)
 	}
-	letters := "B-B-I-I-"
+	var letters string
 	switch {
-	case bytes.ContainsAny(all, "SE"):
-		letters = "S-B-I-E-"
-	case bytes.ContainsAny(all, "UL"):
-		letters = "U-B-I-L-"
-	case opens == 'I':
-		letters = "I-I-I-I-"
 	case opens == 0:
-		return scheme{}
+		return s
+	case bytes.ContainsAny(all, "M"):
+		letters = "SBME"
+	case bytes.ContainsAny(all, "SE"):
+		letters = "SBIE"
+	case bytes.ContainsAny(all, "UL"):
+		letters = "UBIL"
+	case opens == 'I':
+		letters = "IIII"
+	default:
+		letters = "BBII"
 	}
-	if dash != "-" {
-		letters = strings.ReplaceAll(letters, "-", dash)
+	s.only, s.first, s.inner, s.last = letters[0], letters[1], letters[2], letters[3]
+	return s
+}
+
+// tag spells a letter and a label as the example does.
+func (s *scheme) tag(letter byte, label string) string {
+	prefix, shown := record.SplitTag(s.example)
+	switch {
+	case letter == 0:
+		return label
+	case prefix == 0:
+		return string(letter) + "-" + label
+	case len(s.example) == 1:
+		return string(letter)
+	case s.example[2:] != shown:
+		return label + s.example[len(shown):len(shown)+1] + string(letter)
 	}
-	return scheme{letters[0:2], letters[2:4], letters[4:6], letters[6:8]}
+	lowered := s.example[0] - prefix
+	return string(letter+lowered) + s.example[1:2] + label
 }
 
 // Tokenize splits a text at spaces and at the borders of its spans, which are in order and apart. It
@@ -61,7 +92,7 @@ func Tokenize(text string, spans []sdk.Entity, before []string) []Token {
 				n++
 			}
 			if word := text[done : done+n]; !isBlank(word) {
-				tokens, count = append(tokens, Token{Word: word, Tag: "O", Offset: done}), count+1
+				tokens, count = append(tokens, Token{Word: word, Tag: s.outside, Offset: done}), count+1
 			}
 			done = min(done+n+1, end)
 		}
@@ -75,7 +106,7 @@ func Tokenize(text string, spans []sdk.Entity, before []string) []Token {
 			switch {
 			case i == 0 && neighbour && s.first == s.inner:
 				// IO needs a B where two entities of one label meet.
-				prefix = "B-"
+				prefix = 'B'
 			case count == 1:
 				prefix = s.only
 			case i == 0:
@@ -83,7 +114,7 @@ func Tokenize(text string, spans []sdk.Entity, before []string) []Token {
 			case i == count-1:
 				prefix = s.last
 			}
-			tokens[len(tokens)-count+i].Tag = prefix + span.Label
+			tokens[len(tokens)-count+i].Tag = s.tag(prefix, span.Label)
 		}
 		lastLabel = span.Label
 	}

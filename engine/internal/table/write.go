@@ -176,6 +176,9 @@ func (l *namedLayout) revised(r *rawRow, revision *Revision) []any {
 }
 
 func (l *namedLayout) appendGridRow(dst []byte, r *rawRow, revision *Revision) ([]byte, error) {
+	if err := l.unreadCell(r, []place{{whole: true}}); err != nil {
+		return dst, err
+	}
 	var cells []string
 	for _, value := range l.revised(r, revision) {
 		cells = append(cells, record.Written(value))
