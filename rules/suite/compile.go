@@ -49,6 +49,11 @@ func (d *Document) Compile(catalogue Catalogue) (*Suite, error) {
 	}
 	c.suite.Fingerprint, c.suite.metrics = c.fingerprint(d.root), c.metrics
 	c.suite.asked = c.suite.needs()
+	for _, t := range c.suite.Tests {
+		if t.measuresOutput() {
+			c.suite.measuring = append(c.suite.measuring, t)
+		}
+	}
 	return c.suite, nil
 }
 

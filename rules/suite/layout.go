@@ -34,6 +34,8 @@ type Layout struct {
 	score, scores int
 	// recorded says that rows hold the answers, and answered that a column was found for them.
 	recorded, answered, seesInput bool
+	// guessedOutput says that the output column was found by its usual name, and measuresOutput that a test takes its length.
+	guessedOutput, measuresOutput bool
 }
 
 // needs is what a suite's tests ask of the data.
@@ -75,7 +77,7 @@ func (s *Suite) layout(source Source, named *Data, n needs, recorded bool) *Layo
 	l := &Layout{
 		Columns: append(make([]Column, 0, len(s.Columns)+4), s.Columns...),
 		Output:  absent, Expected: absent, score: absent, scores: absent,
-		task: task, recorded: recorded, seesInput: n.sees("input"),
+		task: task, recorded: recorded, seesInput: n.sees("input"), measuresOutput: len(s.measuring) > 0,
 	}
 	f := finder{layout: l, source: source, taken: append([]string{named.Expected, named.Output}, named.Input...)}
 	if recorded {
@@ -150,6 +152,7 @@ func (f *finder) findAnswers(named string, n needs) {
 		usual = append(slices.Clone(usual), "text")
 	}
 	l.Output = f.find("output", named, usual, needed)
+	l.guessedOutput = named == "" && l.Output != absent
 	l.answered = inParts || l.Output != absent
 }
 

@@ -25,6 +25,11 @@ func (l *Layout) Read(values []any, item *record.Item) error {
 	answer := &item.Answer
 	answer.Output, answer.Scores = cell(values, l.Output), scoresOf(cell(values, l.scores))
 	answer.Err = l.task.Read(item)
+	if l.measuresOutput && l.guessedOutput {
+		if wrapped := unwrapAdvice(l.Columns[l.Output].Name, answer.Output); wrapped != nil {
+			answer.Err = wrapped
+		}
+	}
 	l.shareNumber(item, l.Output, answer.Output)
 	if item.Score == nil {
 		item.Score = cell(values, l.score)
@@ -51,7 +56,9 @@ func (l *Layout) readInputs(item *record.Item) {
 			item.Inputs = item.Inputs[:0]
 			return
 		}
-		item.Inputs = append(item.Inputs, text)
+		if item.Inputs = append(item.Inputs, text); i == 0 && isText {
+			item.Tokens, _ = item.Row[column].([]any)
+		}
 	}
 }
 

@@ -53,6 +53,8 @@ type Suite struct {
 	// metrics are those of the task, and asked is what all the tests need.
 	metrics []string
 	asked   needs
+	// measuring lists the tests that take len(output).
+	measuring []*Test
 }
 
 // Column is a column that a suite names, as a dotted path where it is nested, or * for the whole row.

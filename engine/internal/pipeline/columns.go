@@ -52,6 +52,9 @@ func (p *Plan) findColumns(ctx context.Context, input *table.Input) error {
 		// There is no column because the first record cannot be read, and why is the better message.
 		return cmp.Or(input.Each(ctx, nil, 1, func(*table.Row) error { return nil }), err)
 	}
+	if err == nil {
+		p.noteAssumptions(source)
+	}
 	return err
 }
 
