@@ -12,6 +12,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/internal/wav"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 )
 
@@ -52,7 +53,7 @@ func (s *scorer) audioPath(item *task.Item) string {
 	} else if dir := s.config.Data.AudioDir; dir != "" {
 		paths = []string{filepath.Join(dir, name)}
 	}
-	for _, ending := range []string{"", ".wav"} {
+	for _, ending := range []string{"", ".wav", ".flac", ".pcm", ".raw"} {
 		for _, path := range paths {
 			if info, err := os.Stat(path + ending); err == nil && !info.IsDir() {
 				return path + ending
@@ -75,10 +76,47 @@ func (s *scorer) Files() task.Files {
 	return recordings{s}
 }
 
-func (r recordings) Check(item *task.Item) error { return wav.Check(r.audioPath(item)) }
+// recording returns what a row names. As in a NeMo manifest, offset and duration pick a stretch. A duration
+// alone only describes the file.
+func (r recordings) recording(item *task.Item) (rec wav.Recording, err error) {
+	rec = wav.Recording{Path: r.audioPath(item), RawRate: r.config.Data.SampleRate}
+	offset := extra(item, extraOffset)
+	if isBlank(offset) {
+		return rec, nil
+	}
+	if rec.Offset, err = seconds("offset", offset); err != nil {
+		return rec, err
+	}
+	if duration := extra(item, extraDuration); !isBlank(duration) {
+		rec.Duration, err = seconds("duration", duration)
+	}
+	return rec, err
+}
+
+func isBlank(cell any) bool { return strings.TrimSpace(record.Written(cell)) == "" }
+
+func seconds(column string, cell any) (float64, error) {
+	n, ok := record.Number(cell)
+	if !ok || n < 0 {
+		return 0, fmt.Errorf("the %s is %s, not a number of seconds; correct it, or rename the column if it means something else", column, record.Shown(cell))
+	}
+	return n, nil
+}
+
+func (r recordings) Check(item *task.Item) error {
+	rec, err := r.recording(item)
+	if err != nil {
+		return err
+	}
+	return rec.Check()
+}
 
 func (r recordings) Load(item *task.Item) (bytes int64, err error) {
-	if item.Audio, err = wav.ReadFile(r.audioPath(item)); err != nil {
+	rec, err := r.recording(item)
+	if err != nil {
+		return 0, err
+	}
+	if item.Audio, err = rec.Read(); err != nil {
 		return 0, err
 	}
 	return 4 * int64(len(item.Audio.Samples)), nil

@@ -12,6 +12,7 @@ import (
 var (
 	extraSpeaker, extraAnnotation, extraFoundSlots = place("speaker"), place("annotation"), place("predicted_slots")
 	extraOrigin, extraReference, extraHypothesis   = place("origin"), place("transcription"), place("hypothesis")
+	extraOffset, extraDuration                     = place("offset"), place("duration")
 )
 
 func place(column string) int {

@@ -19,6 +19,8 @@ const (
 
 const convertAdvice = "convert it to PCM WAV, as with: ffmpeg -i IN OUT.wav"
 
+var errTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB; split the recording", MaxFileBytes>>20)
+
 // header says where a file's samples lie and how to read them.
 type header struct {
 	tag, channels, rate int
@@ -30,7 +32,7 @@ type header struct {
 // readHeader walks the chunks without reading the samples.
 func readHeader(r io.ReaderAt, size int64) (header, error) {
 	if size > MaxFileBytes {
-		return header{}, fmt.Errorf("the file is larger than the limit of %d MiB; split the recording", MaxFileBytes>>20)
+		return header{}, errTooLarge
 	}
 	var start [12]byte
 	n, _ := r.ReadAt(start[:], 0)
@@ -67,13 +69,24 @@ func readHeader(r io.ReaderAt, size int64) (header, error) {
 		return header{}, errors.New("the file has no fmt chunk or no data chunk; copy or export it again")
 	}
 	h.frames = dataSize / int64(h.width*h.channels)
-	if h.frames == 0 {
-		return header{}, errors.New("the recording has no samples; record it again or remove its row")
+	return h, checkLength(h.frames, h.rate)
+}
+
+func checkLength(frames int64, rate int) error {
+	if frames == 0 {
+		return errors.New("the recording has no samples; record it again or remove its row")
 	}
-	if h.frames > MaxSeconds*int64(h.rate) {
-		return header{}, fmt.Errorf("the recording lasts %d seconds, above the limit of %d; split it", h.frames/int64(h.rate), MaxSeconds)
+	if frames > MaxSeconds*int64(rate) {
+		return fmt.Errorf("the recording lasts %d seconds, above the limit of %d; split it", frames/int64(rate), MaxSeconds)
 	}
-	return h, nil
+	return nil
+}
+
+func checkRate(rate int64) error {
+	if rate < minRate || rate > maxRate {
+		return fmt.Errorf("the sample rate of %d Hz is outside %d to %d; resample the file", rate, minRate, maxRate)
+	}
+	return nil
 }
 
 // isPlaceholder knows the lengths left by programs that write to a pipe and cannot go back.
@@ -98,12 +111,9 @@ func (h *header) readFormat(r io.Reader) error {
 	if block := field(12); block != h.width*h.channels {
 		return fmt.Errorf("a frame of %d bytes does not fit %d channels of %d bits; %s", block, h.channels, field(14), convertAdvice)
 	}
-	rate := binary.LittleEndian.Uint32(b[4:])
-	if rate < minRate || rate > maxRate {
-		return fmt.Errorf("the sample rate of %d Hz is outside %d to %d; resample the file", rate, minRate, maxRate)
-	}
+	rate := int64(binary.LittleEndian.Uint32(b[4:]))
 	h.rate = int(rate)
-	return nil
+	return checkRate(rate)
 }
 
 func notWAV(start []byte) error {
@@ -114,12 +124,18 @@ func notWAV(start []byte) error {
 		return errors.New("the file is a Git LFS pointer and not a recording; run git lfs pull")
 	}
 	for _, other := range [][2]string{
-		{"fLaC", "FLAC"}, {"OggS", "Ogg"}, {"ID3", "MP3"}, {"\xff\xfb", "MP3"}, {"FORM", "AIFF"},
+		{"RIFF", "another kind of RIFF"}, {"OggS", "Ogg"}, {"ID3", "MP3"}, {".snd", "Sun AU"}, {"FORM", "AIFF"},
 		{"NIST_1A", "NIST SPHERE"}, {"RIFX", "big-endian RIFX"}, {"\x1a\x45\xdf\xa3", "WebM"},
 	} {
 		if bytes.HasPrefix(start, []byte(other[0])) {
 			return fmt.Errorf("the file is %s and not WAV; %s", other[1], convertAdvice)
 		}
 	}
-	return errors.New("the file is not WAV; " + convertAdvice)
+	if bytes.HasPrefix(start[min(4, len(start)):], []byte("ftyp")) {
+		return errors.New("the file is MP4 and not WAV; " + convertAdvice)
+	}
+	if bytes.HasPrefix(start, []byte("\xff\xfb")) {
+		return errLikeMP3
+	}
+	return errNoHeader
 }

@@ -1,15 +1,11 @@
-// Package wav reads, writes and resamples recordings.
+// Package wav reads recordings in WAV, FLAC and headerless PCM, resamples them, and writes them as WAV.
 package wav
 
 import (
-	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math"
-	"os"
 
 	"github.com/jostle/jostle/sdk"
 )
@@ -24,62 +20,6 @@ const (
 	minRate = 4000
 	maxRate = 384000
 )
-
-// Decode reads PCM of 8 to 32 bits, float, A-law or mu-law. It averages the channels.
-func Decode(file []byte) (*sdk.Audio, error) {
-	r := bytes.NewReader(file)
-	h, err := readHeader(r, r.Size())
-	if err != nil {
-		return nil, err
-	}
-	return h.readSamples(r)
-}
-
-// ReadFile decodes a file. Its errors name the path.
-func ReadFile(path string) (audio *sdk.Audio, err error) {
-	err = withFile(path, func(h header, r io.ReaderAt) error {
-		audio, err = h.readSamples(r)
-		return err
-	})
-	return audio, err
-}
-
-// Check returns the error that ReadFile would, reading no more of the file than it must.
-func Check(path string) error {
-	return withFile(path, func(h header, r io.ReaderAt) (err error) {
-		if h.tag == tagFloat { // only floats can be invalid
-			_, err = h.readSamples(r)
-		}
-		return err
-	})
-}
-
-func withFile(path string, use func(header, io.ReaderAt) error) error {
-	info, err := os.Stat(path)
-	switch {
-	case path == "":
-		return errors.New("no recording is named; give the name of a WAV file")
-	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("%s: no such recording; correct its name, or set data.audio_dir to the folder that holds it", path)
-	case err != nil:
-		return err
-	case !info.Mode().IsRegular():
-		return fmt.Errorf("%s: not a file; name a WAV file", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	h, err := readHeader(file, info.Size())
-	if err == nil {
-		err = use(h, file)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
-}
 
 func (h *header) readSamples(r io.ReaderAt) (*sdk.Audio, error) {
 	read, frame := h.sampleReader(), h.width*h.channels

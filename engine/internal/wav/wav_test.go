@@ -86,7 +86,7 @@ func TestBadFilesAreNamedWithTheirCause(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, readErr := ReadFile(path)
-		for _, err := range []error{Check(path), readErr} {
+		for _, err := range []error{Recording{Path: path}.Check(), readErr} {
 			if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
 				t.Errorf("got %v, want the path and %q", err, want)
 			}
