@@ -46,7 +46,7 @@ func (s *scorer) Correct(item *task.Item) bool {
 	if t.meaning != nil {
 		return s.grade(item, t, r).right()
 	}
-	return s.scoresWords && t.reference.Key == r.transcript.Key
+	return s.scoresWords && sameWords(t.reference, r.transcript)
 }
 
 func (s *scorer) Agrees(item *task.Item) bool {
@@ -56,7 +56,7 @@ func (s *scorer) Agrees(item *task.Item) bool {
 	}
 	_, r := s.view(item)
 	_, original := s.view(item.Original)
-	return r.transcript.Key == original.transcript.Key
+	return sameWords(original.transcript, r.transcript)
 }
 
 func (s *scorer) Explain(item *task.Item) string {

@@ -37,12 +37,18 @@ func countWords(text string) int {
 // explained and described, and a long one is costly to align.
 type alignment struct{ ops string }
 
+func sameWords(expected, actual adjudicate.Text) bool {
+	expected, actual = adjudicate.Words(expected, actual)
+	return expected.Key == actual.Key
+}
+
 func compareWords(expected, actual adjudicate.Text) report.WordCounts {
 	return new(alignment).compare(expected, actual, nil)
 }
 
 // compare counts the steps. visit, if set, gets each.
 func (a *alignment) compare(expected, actual adjudicate.Text, visit func(report.AlignedWord)) (counts report.WordCounts) {
+	expected, actual = adjudicate.Words(expected, actual)
 	if visit == nil && expected.Shown == actual.Shown {
 		return report.WordCounts{Hits: countWords(expected.Key)}
 	}
@@ -91,6 +97,7 @@ const longAlignment = 1000
 // steps lists the alignment. A long one has each run of hits as one step, to keep reports small.
 func (a *alignment) steps(expected, actual adjudicate.Text) (steps []report.AlignedWord, counts report.WordCounts) {
 	runStart, at := 0, 0
+	expected, actual = adjudicate.Words(expected, actual)
 	counts = a.compare(expected, actual, func(word report.AlignedWord) {
 		if last := len(steps) - 1; len(a.ops) > longAlignment && last >= 0 && word.Op == report.OpHit && steps[last].Op == report.OpHit {
 			run := expected.Shown[runStart : at+len(word.Expected)]

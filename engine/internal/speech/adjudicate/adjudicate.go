@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Rules prepare texts for comparison. They are safe for concurrent use.
@@ -23,6 +25,8 @@ type Text struct {
 	Shown string
 	// Key is what is compared.
 	Key string
+	// unspaced says that it has letters of a script without spaces.
+	unspaced bool
 }
 
 // New returns the rules that apply the map and then the named normalisers, in their fixed order.
@@ -45,7 +49,7 @@ func New(adjmap Map, normalize []string, caseSensitive bool) (*Rules, error) {
 
 // Text prepares a transcript or the value of a slot.
 func (r *Rules) Text(text string) (Text, error) {
-	text, err := r.adjmap.Apply(text)
+	text, err := r.adjudicate(text)
 	for _, normalize := range r.normalizers {
 		text = normalize(text)
 	}
@@ -54,19 +58,28 @@ func (r *Rules) Text(text string) (Text, error) {
 
 // Name prepares the name of an intent, which is no speech and so is not normalised.
 func (r *Rules) Name(name string) (Text, error) {
-	name, err := r.adjmap.Apply(name)
+	name, err := r.adjudicate(name)
 	return r.prepare(name), err
+}
+
+// adjudicate lets one rule serve both ways to write a letter such as é.
+func (r *Rules) adjudicate(text string) (string, error) {
+	if len(r.adjmap)+len(r.normalizers) == 0 {
+		return text, nil
+	}
+	return r.adjmap.Apply(norm.NFC.String(text))
 }
 
 func (r *Rules) prepare(text string) Text {
 	if isTidyLowerASCII(text) {
-		return Text{text, text}
+		return Text{Shown: text, Key: text}
 	}
-	text = strings.Join(strings.Fields(strings.ToValidUTF8(text, string(utf8.RuneError))), " ")
-	if r.caseSensitive {
-		return Text{text, text}
+	text = strings.Join(strings.Fields(norm.NFC.String(strings.ToValidUTF8(text, string(utf8.RuneError)))), " ")
+	prepared := Text{Shown: text, Key: text, unspaced: strings.ContainsFunc(text, Unspaced)}
+	if !r.caseSensitive {
+		prepared.Key = Fold(text)
 	}
-	return Text{text, Fold(text)}
+	return prepared
 }
 
 // isTidyLowerASCII spots the usual transcript, eight bytes at a time and with no branch on a space.

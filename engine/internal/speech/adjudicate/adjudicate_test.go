@@ -74,6 +74,11 @@ func TestNormalizers(t *testing.T) {
 		{"unicode", "cafe\u0301 ５", "café 5"},
 		{"numbers", "7:30 9:05 10:00 1/2 3:1", "seven thirty nine oh five ten o'clock 1/2 3:1"},
 		{"numbers", "5, -2.50 $1 $1,200 21st 7% 007 twenty-one mp3 5g", "five, minus two point five zero one dollar one thousand two hundred dollars twenty first seven percent zero zero seven twenty one mp3 5g"},
+		{"numbers", "9:00 AM, 9:30p.m. 5pm nine o'clock a.m. I am", "nine AM, nine thirty pm five pm nine am I am"},
+		{"numbers", "$4 million $1 Billion €2.5bn $3k £1 -$2", "four million dollars one Billion dollars two point five billion euros three thousand dollars one pound minus two dollars"},
+		{"numbers", "$5.50 $1.01 $0.99 $29.00 £2.05 $1.5", "five dollars fifty cents one dollar one cent ninety nine cents twenty nine dollars two pounds five pence one point five dollars"},
+		{"numbers", "five dollars and twenty-five cents, ten dollars and a hat", "five dollars twenty five cents, ten dollars and a hat"},
+		{"", "cafe\u0301", "café"},
 		{"accents", "Crème brûlée किताब", "Creme brulee किताब"},
 		{"lowercase fillers", "Um, the UH umbrella", "the umbrella"},
 	} {
@@ -94,8 +99,8 @@ func TestTheQuickPathChangesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching("([a-z@\\[`!']{1,9} ){0,4}[ AZ\t\x1féÉ\u00a0a]?( ?[a-z]{1,9}){0,2}").Draw(t, "text")
 		shown := strings.Join(strings.Fields(text), " ")
-		if got := new(Rules).prepare(text); got != (Text{shown, strings.ToLower(shown)}) {
-			t.Fatalf("got %q", got)
+		if got := new(Rules).prepare(text); got != (Text{Shown: shown, Key: strings.ToLower(shown)}) {
+			t.Fatalf("got %+v", got)
 		}
 	})
 }

@@ -49,11 +49,6 @@ func stripPunctuation(text string) string {
 	return out.String()
 }
 
-// Unspaced reports whether a letter is of a script that puts no spaces between words.
-func Unspaced(r rune) bool {
-	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer)
-}
-
 // stripAccents leaves the marks of other scripts alone, where they are vowels.
 func stripAccents(text string) string {
 	return norm.NFC.String(strings.Map(func(r rune) rune {

@@ -11,10 +11,16 @@ import (
 )
 
 var (
-	// A numeral's groups are the space before it, minus, dollar, whole part, fraction and ending.
+	// A numeral's groups are the space before it, minus, whole part, fraction and ending.
 	// An ending such as :30 or /2 belongs to it, so that it is never half written out.
 	numeral = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(^|[\s"“(])(-?)(\$?)(\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?(%|(?:st|nd|rd|th)\b|(?:[:/]\d+)+|\b)`)
+		return regexp.MustCompile(`(?i)(^|[\s"“(])(-?)(\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?(%|(?:st|nd|rd|th)\b|(?:[:/]\d+)+|\b)`)
+	})
+	gluedHalfOfDay = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(\b\d\d?)([ap]\.?m\b)`) })
+	// halfOfDay is the last word of a time, with any o'clock, and then am or pm with or without full stops.
+	halfOfDay = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty)` +
+			`(?: o['’]clock)? (?:([ap])\. ?(m)\b\.?|([ap]) ?(m)\b)`)
 	})
 	hyphenatedTens = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)-`)
@@ -24,9 +30,10 @@ var (
 // spellNumbers writes digits as English words. The other direction would have to guess whether "oh"
 // and "one" are numbers.
 func spellNumbers(text string) string {
+	text = nameCurrencies(gluedHalfOfDay().ReplaceAllString(text, "$1 $2"))
 	text = numeral().ReplaceAllStringFunc(text, func(match string) string {
 		parts := numeral().FindStringSubmatch(match)
-		minus, dollar, digits, fraction, ending := parts[2], parts[3], strings.ReplaceAll(parts[4], ",", ""), parts[5], parts[6]
+		minus, digits, fraction, ending := parts[2], strings.ReplaceAll(parts[3], ",", ""), parts[4], parts[5]
 		words := []byte(parts[1])
 		if strings.ContainsAny(ending, ":/") {
 			return parts[1] + spellTime(match[len(parts[1]):])
@@ -45,17 +52,14 @@ func spellNumbers(text string) string {
 		if fraction != "" {
 			words = numberwords.Digits(append(words, " point "...), fraction)
 		}
-		switch {
-		case ending == "%":
+		if ending == "%" {
 			words = append(words, " percent"...)
-		case dollar != "" && digits == "1" && fraction == "":
-			words = append(words, " dollar"...)
-		case dollar != "":
-			words = append(words, " dollars"...)
 		}
 		return string(words)
 	})
-	return hyphenatedTens().ReplaceAllString(text, "$1 ")
+	text = hyphenatedTens().ReplaceAllString(text, "$1 ")
+	// These are said in two ways, of which one is kept.
+	return andCents().ReplaceAllString(halfOfDay().ReplaceAllString(text, "$1 $2$3$4$5"), "$1 $2")
 }
 
 // spellTime leaves what is not a time of day as it is.
