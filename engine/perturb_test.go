@@ -100,6 +100,33 @@ func TestPerturbKeepsTheFormat(t *testing.T) {
 			`{"text": "é Zoë Lee in Rome", "entities": [[13,17,"LOC"],{"end":9,"id":7,"label":"PER","start":2,"text":"Zoë Lee"}]}` + "\n", "",
 		},
 		{"tokens and tags", "a.jsonl", `{"tokens": ["Ann", "ran"], "ner_tags": ["B-PER", "O"]}`, swap("Ann", "Ann!"), `{"tokens": ["Ann","!","ran"], "ner_tags": ["B-PER","O","O"]}` + "\n", ""},
+		{"BMES", "a.conll", "A B-X\nB M-X\nC E-X\n", swap("B", "B D"), "A B-X\nB M-X\nD M-X\nC E-X\n\n", ""},
+		{"untyped tags", "a.jsonl", `{"text": "gout hurts", "ner_tags": "B O"}`, swap("gout", "a flu"), `{"text": "a flu hurts", "ner_tags": "B I O"}` + "\n", ""},
+		{"suffixed tags", "a.conll", "Ann PER_B\nran O\n", swap("Ann", "A B"), "A PER_B\nB PER_I\nran O\n\n", ""},
+		{"tags in lower case", "a.conll", "Ann b-per\nran o\n", swap("Ann", "A B"), "A b-per\nB i-per\nran o\n\n", ""},
+		{
+			"a token with a space", "a.jsonl", `{"tokens": ["New York", " ", "won"], "ner_tags": ["B-LOC", "O", "O"]}`, upper,
+			`{"tokens": ["NEW","YORK","WON"], "ner_tags": ["B-LOC","I-LOC","O"]}` + "\n", "",
+		},
+		{
+			"spans word by word", "a.jsonl", `{"text": "Ann Lee ran", "spans": [[0, 3, "B-PER"], [4, 7, "I-PER"]]}`, swap("Ann", "Al"),
+			`{"text": "Al Lee ran", "spans": [[0,2,"B-PER"],[3,6,"I-PER"]]}` + "\n", "",
+		},
+		{"mentions", "a.jsonl", `{"text": "Ann ran", "entities": {"PER": ["Ann"]}}`, upper, `{"text": "ANN RAN", "entities": {"PER":["ANN"]}}` + "\n", ""},
+		{
+			"slots", "a.tsv", "transcription\tannotation\tintent\nplay Blue Moon twice\t{\"song\": \"blue moon\", \"n\": 2}\tPlay\nno Moon\t{ }\tStop\n", swap("Moon", "Mono"),
+			"transcription\tannotation\tintent\nplay Blue Mono twice\t{\"n\":2,\"song\":\"Blue Mono\"}\tPlay\nno Mono\t{ }\tStop\n", "",
+		},
+		{
+			"slots of every shape", "a.jsonl", `{"text": "big pie, ham no egg", "slots": {"P": {"literal": "big pie", "canonical": "pie", "entities": {"S": "lg|big"}}, "T": ["ham", "tea"], "$not": {"T": "egg"}}}`, upper,
+			`{"text": "BIG PIE, HAM NO EGG", "slots": {"$not":{"T":"EGG"},"P":{"canonical":"pie","entities":{"S":"lg|BIG"},"literal":"BIG PIE"},"T":["HAM","tea"]}}` + "\n", "",
+		},
+		{
+			"slots with offsets", "a.jsonl", `{"text": "é to NYC", "slots": [{"entity": "city", "value": "New York", "start": 5, "end": 8}]}`, swap("to", "toward"),
+			`{"text": "é toward NYC", "slots": [{"end":12,"entity":"city","start":9,"value":"New York"}]}` + "\n", "",
+		},
+		{"no slots after all", "a.csv", "text,annotation\na,fine\n", upper, "text,annotation\nA,fine\n", "does not read as slots"},
+		{"a change of meaning", "a.csv", "text,label\n12,pos\n", engine.PerturbRequest{Names: []string{"adjective_antonym_swap"}}, "text,label\n12,pos\n", "changes the meaning"},
 		{"names from the data", "a.conll", "Ann B-PER\n\nBo B-PER\n", engine.PerturbRequest{Names: []string{"swap_entities"}, Count: 3}, "Bo B-PER\n\nAnn B-PER\n\n", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

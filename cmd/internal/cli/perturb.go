@@ -25,7 +25,7 @@ func newPerturbCommand(a *app) *cobra.Command {
 		Short: "Perturb lines of text, or a data file",
 		Long: "Apply a perturbation, or a chain of them, to each line of standard input. With DATA, which may be -,\n" +
 			"change the text of a data file and write it in the same format, with its other columns kept and its\n" +
-			"entity labels moved. Parquet comes out as JSON Lines, and xlsx as CSV.\n\n" +
+			"entities and slots moved. Parquet comes out as JSON Lines, and xlsx as CSV.\n\n" +
 			"The variants are those that jostle run makes with the same settings and seed. A row that nothing\n" +
 			"changes is written as it is. `jostle list` shows the perturbations and their parameters.",
 		Example: "  echo 'Ship it to {name} today' | jostle perturb add_typo --protect '\\{\\w+\\}'\n" +

@@ -46,6 +46,7 @@ func (f *filter) findColumns(source *table.Source) error {
 	} else if err := source.Require(f.entities); err != nil {
 		return err
 	}
+	f.slots = slotColumn(source, append([]string{f.entities}, f.inputs...))
 	if f.format == table.CoNLL && (len(f.inputs) > 1 || !strings.EqualFold(f.inputs[0], "text")) {
 		return errors.New("--input: a CoNLL file has only its text to change")
 	}
@@ -59,6 +60,9 @@ func (f *filter) columns() (columns []table.Column) {
 	if f.entities != "" {
 		columns = append(columns, table.Column{Name: f.entities})
 	}
+	if f.slots != "" {
+		columns = append(columns, table.Column{Name: f.slots})
+	}
 	return columns
 }
 
@@ -69,10 +73,15 @@ func (f *filter) sourceOf(row *table.Row, texts []string) (_ variant.Source, ok 
 			return variant.Source{}, false, nil
 		}
 	}
-	if f.entities == "" {
+	switch {
+	case f.entities != "":
+	case f.slots != "":
+		return variant.Source{Texts: texts, Spans: slotSpans(row, texts[0])}, true, nil
+	default:
 		return variant.Source{Texts: texts}, true, nil
 	}
 	item := record.Item{Inputs: texts, Expected: row.Values[len(texts)]}
+	item.Tokens, _ = row.Values[0].([]any)
 	if err := record.TaskNamed("ner").Expect(&item); err != nil {
 		cause := strings.Replace(err.Error(), "the expected column", fmt.Sprintf("the column %q", f.entities), 1)
 		return variant.Source{}, false, &table.Error{File: row.File, Line: row.Line, Message: cause}
@@ -82,7 +91,7 @@ func (f *filter) sourceOf(row *table.Row, texts []string) (_ variant.Source, ok 
 
 // collectNames returns the labelled entities of the whole file, sorted, by label.
 func (f *filter) collectNames(ctx context.Context, input *table.Input) (map[string][]string, error) {
-	if f.entities == "" {
+	if f.entities == "" && f.slots == "" {
 		return nil, errors.New("it needs labelled entities: give it a CoNLL file, or name their column with --entities")
 	}
 	found, texts := variant.NameSet{}, make([]string, len(f.inputs))

@@ -39,13 +39,13 @@ type Config struct {
 
 type filter struct {
 	Config
-	// inputs are the first selected columns, and entities, if there is one, the last.
-	inputs   []string
-	entities string
-	maker    *variant.Maker
-	format   string
-	// passedOver counts the rows without text.
-	passedOver atomic.Int64
+	// inputs are the first selected columns. Then come entities and slots, where there are such.
+	inputs          []string
+	entities, slots string
+	maker           *variant.Maker
+	format          string
+	// passedOver counts the rows without text, and unreadSlots the variants whose slots could not be moved.
+	passedOver, unreadSlots atomic.Int64
 }
 
 // Run writes the perturbed rows to out, in their order.
@@ -59,6 +59,7 @@ func Run(ctx context.Context, out io.Writer, config Config) error {
 	}
 	defer input.Close()
 	source := input.Source
+	f.warnOfMeaning(source)
 	defer f.tell(source)
 	if f.Edits {
 		return f.stream(ctx, source, out)
@@ -82,6 +83,18 @@ func (f *filter) tell(source *table.Source) {
 	}
 	if n := f.passedOver.Load(); n > 0 {
 		f.Note(fmt.Sprintf("rows left as they are, since an input column is missing, null or not text: %d", n))
+	}
+	if n := f.unreadSlots.Load(); n > 0 {
+		f.Note(fmt.Sprintf("changed rows whose column %q does not read as slots, and is left as it is: %d", f.slots, n))
+	}
+}
+
+// warnOfMeaning speaks only where the rows have something beside their text.
+func (f *filter) warnOfMeaning(source *table.Source) {
+	for _, step := range f.Test.Steps {
+		if step.Perturbation.ChangesMeaning && len(source.Columns()) > len(f.inputs) {
+			f.Note(step.Perturbation.Name + " changes the meaning, so the labels and expected answers that are kept may become wrong")
+		}
 	}
 }
 

@@ -102,6 +102,9 @@ func (w *worker) appendVariant(out []byte, chunk *table.Chunk, i int, source *va
 		if column == 0 && w.entities != "" && w.format != table.CoNLL {
 			w.moveLabels(row, source, v)
 		}
+		if column == 0 && w.slots != "" {
+			w.moveSlots(row, source, v)
+		}
 	}
 	out, err := chunk.Append(out, i, &w.revision)
 	if err != nil {

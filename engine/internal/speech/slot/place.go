@@ -99,13 +99,7 @@ func (r Reader) Move(slots []Slot, edited string, edits []sdk.Edit) []Slot {
 		if s.place.End == 0 {
 			return
 		}
-		span := s.place
-		for _, e := range edits {
-			if edit.Touches(e, s.place) {
-				span.Start, span.End = min(span.Start, e.Start), max(span.End, e.End)
-			}
-		}
-		span = edit.Move([]sdk.Entity{span}, edits)[0]
+		span := edit.Follow(s.place, edits)
 		// If the map breaks on these words, the slot keeps only its first value, which is no laxer.
 		if words, err := r.Rules.Text(edited[span.Start:span.End]); err == nil {
 			s.moved = &value{raw: words.Shown, key: words.Key}

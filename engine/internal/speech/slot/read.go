@@ -25,6 +25,8 @@ type reading struct {
 	text          string
 	values, depth int
 	err           error
+	// rewrites says that each mention is to have its respell.
+	rewrites bool
 }
 
 // Read takes an object from names to values, a list of entities, or the JSON text of either.
@@ -96,7 +98,7 @@ func (r *reading) group(source any) []Slot {
 	case nil:
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(source)) {
-			slots = append(slots, r.named(strings.TrimSpace(name), source[name])...)
+			slots = append(slots, r.named(source, name)...)
 		}
 	case []any:
 		type mention struct {
@@ -111,7 +113,7 @@ func (r *reading) group(source any) []Slot {
 				continue
 			}
 			// Two extractors may report the same span.
-			if m := (mention{s.name, s.String(), s.place}); !seen[m] {
+			if m := (mention{s.name, s.String(), s.place}); !seen[m] || r.rewrites {
 				seen[m] = s.place.End > 0
 				slots = append(slots, s)
 			}
@@ -122,7 +124,8 @@ func (r *reading) group(source any) []Slot {
 	return slots
 }
 
-func (r *reading) named(name string, source any) (slots []Slot) {
+func (r *reading) named(parent map[string]any, key string) (slots []Slot) {
+	name, source := strings.TrimSpace(key), parent[key]
 	switch name {
 	case And:
 		return r.group(source)
@@ -137,10 +140,15 @@ func (r *reading) named(name string, source any) (slots []Slot) {
 	if name == "" || name[0] == '$' {
 		r.fail("%q is neither the name of an entity nor an operator; the operators are %s, %s and %s", name, And, Or, Not)
 	}
-	for _, item := range asList(source) {
-		if item != nil {
-			slots = append(slots, r.mention(name, item))
+	for i, item := range asList(source) {
+		if item == nil {
+			continue
 		}
+		s := r.mention(name, item)
+		if r.rewrites {
+			s.respell = respellNamed(parent, key, i)
+		}
+		slots = append(slots, s)
 	}
 	return slots
 }
@@ -214,6 +222,9 @@ func (r *reading) listed(item any) (Slot, bool) {
 	}
 	if s.name == "" || literal == "" && object["value"] == nil {
 		return s, false
+	}
+	if r.rewrites {
+		s.respell = respellListed(object, s.place.End > 0)
 	}
 	if role := text("role"); role != "" {
 		s.name += ":" + role

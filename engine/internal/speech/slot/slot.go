@@ -30,6 +30,8 @@ type Slot struct {
 	// place is where the slot lies in the text, if that is known, and moved is what edits made of it.
 	place sdk.Entity
 	moved *value
+	// respell changes the annotation that the slot was read from. Only Rewrite has it set.
+	respell func(respelling)
 }
 
 type value struct {
