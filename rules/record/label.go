@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -20,20 +21,26 @@ const maxLabelBytes = 120
 const minPhoneDigits = 8
 
 // Label reads a class or an entity type. Its key is equal for all ways to write it: in any case, with
-// spaces around it, as 1 or 1.0, and as TRUE for 1 or FALSE for 0. Its name is for people.
+// spaces, quotes or a full stop around it, after reasoning, as 1 or 1.0, and as TRUE for 1 or FALSE for 0.
+// Its name is for people.
 func Label(value any) (key, name string, ok bool) {
 	if name, ok = scalar(value); !ok {
 		return "", "", false
 	}
-	given := strings.TrimSpace(name)
+	given, _ := FinalAnswer(name)
+	given = strings.TrimSpace(given)
 	name = wholeNumber(given)
-	key = strings.ToLower(name)
+	bare := wholeNumber(undecorated(given))
+	if keys, isSet := labelSet(given); isSet {
+		bare = keys
+	}
+	key = strings.ToLower(bare)
 	if len(given) > minPhoneDigits && given[0] == '+' {
 		name = given
 	}
 	if strings.ContainsFunc(key, func(r rune) bool { return r > unicode.MaxASCII }) {
 		name = strings.ToValidUTF8(name, "\uFFFD")
-		key = norm.NFC.String(cases.Fold().String(name))
+		key = norm.NFC.String(cases.Fold().String(strings.ToValidUTF8(bare, "\uFFFD")))
 	}
 	switch {
 	case key == "true":
@@ -45,6 +52,55 @@ func Label(value any) (key, name string, ok bool) {
 		name = "(long text " + key[:8] + ")"
 	}
 	return key, name, true
+}
+
+// undecorated drops the stop after a label, and the quotes or emphasis round it, that a generative model
+// adds. A label made of such marks alone keeps them.
+func undecorated(text string) string {
+	if last := len(text) - 1; last < 0 || isDigit(text[last]) || 'a' <= text[last] && text[last] <= 'z' {
+		return text
+	}
+	bare := withoutStop(text)
+	for _, marks := range [...][2]string{{"**", "**"}, {"*", "*"}, {"`", "`"}, {`"`, `"`}, {"'", "'"}, {"“", "”"}} {
+		if inside, ok := between(bare, marks[0], marks[1]); ok {
+			bare = withoutStop(inside)
+		}
+	}
+	if !strings.ContainsFunc(bare, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		return text
+	}
+	return bare
+}
+
+func withoutStop(text string) string {
+	for _, stop := range [...]string{".", "!", "。"} {
+		if bare, ok := strings.CutSuffix(text, stop); ok && !strings.HasSuffix(bare, stop) {
+			return bare
+		}
+	}
+	return text
+}
+
+// labelSet writes a cell's list of labels in one order. A list with numbers or repeats may be a vector,
+// whose order counts.
+func labelSet(cell string) (keys string, ok bool) {
+	if !strings.HasPrefix(cell, "[") {
+		return "", false
+	}
+	items, isList := list(cell)
+	set := make([]string, len(items))
+	for i, item := range items {
+		text, isText := item.(string)
+		if _, isNumber := Number(text); !isText || isNumber {
+			return "", false
+		}
+		set[i] = strings.ToLower(strings.TrimSpace(text))
+	}
+	slices.Sort(set)
+	if len(set) == 1 {
+		return set[0], true
+	}
+	return Written(set), isList && len(slices.Compact(slices.Clone(set))) == len(set)
 }
 
 // wholeNumber writes +1, 1.0 and 1,0 as 1. Other numbers stay as they are, since 1.1 and 1.10, or 7

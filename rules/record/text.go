@@ -65,6 +65,9 @@ func expectAnswers(item *Item) error {
 		object, _ := v.(map[string]any)
 		return firstSet(object["text"], v)
 	}
+	if inCell, _ := Held(item.Expected).(map[string]any); inCell["text"] != nil && inCell["answer_start"] != nil {
+		item.Expected = inCell
+	}
 	item.Expected = textOf(item.Expected)
 	if answers, ok := list(item.Expected); ok {
 		texts := make([]any, len(answers))
@@ -97,6 +100,14 @@ func expectSimilarity(item *Item) error {
 }
 
 func readSimilarity(item *Item) error {
+	if text, isText := item.Answer.Output.(string); isText {
+		answer, _ := FinalAnswer(text)
+		// The output stays whole, for rules about what lies round the number.
+		if number, ok := similarity(answer); ok && answer != text {
+			item.Score = number
+			return nil
+		}
+	}
 	number, ok := similarity(item.Answer.Output)
 	if !ok {
 		return fmt.Errorf("the output is %s, not a number", Shown(item.Answer.Output))

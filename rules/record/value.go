@@ -71,12 +71,22 @@ func blank(v any) bool {
 	return v == nil || isText && strings.TrimSpace(text) == ""
 }
 
-// list returns the items of a list, also of one that a cell holds as JSON.
-func list(v any) ([]any, bool) {
+// Held returns the list or the object that a cell holds, as JSON or as Python prints it, and any other value as it is.
+func Held(v any) any {
 	if held, ok := heldJSON(v); ok {
-		v = decode(held)
+		return decode(held)
 	}
-	items, isList := value.Plain(v).([]any)
+	if text, isText := v.(string); isText {
+		if held, ok := heldPython(text); ok {
+			return held
+		}
+	}
+	return v
+}
+
+// list returns the items of a list, also of one that a cell holds.
+func list(v any) ([]any, bool) {
+	items, isList := value.Plain(Held(v)).([]any)
 	return items, isList
 }
 

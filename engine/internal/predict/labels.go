@@ -17,8 +17,12 @@ func relabel(a *sdk.Answer, labels map[string]string) {
 	}
 	switch a.Output.(type) {
 	case string, int, float64, bool:
-		if label, ok := lookUp(labels, record.Written(a.Output)); ok {
-			a.Output = label
+		// Any reasoning and fence stay round the label, for rules about them.
+		whole := record.Written(a.Output)
+		answer, reached := record.FinalAnswer(whole)
+		if label, ok := lookUp(labels, answer); ok && reached {
+			at := strings.LastIndex(whole, answer)
+			a.Output = whole[:at] + label + whole[at+len(answer):]
 		}
 	}
 	if a.Scores != nil {
@@ -39,13 +43,12 @@ func relabel(a *sdk.Answer, labels map[string]string) {
 	}
 }
 
-// lookUp forgives the case, space and full stop that a generative model puts round a label. It
-// returns the name itself where the map lacks it.
+// lookUp takes any spelling of a label. It returns the name itself where the map lacks it.
 func lookUp(labels map[string]string, name string) (string, bool) {
 	if label, ok := labels[name]; ok {
 		return label, true
 	}
-	bare, _, _ := record.Label(strings.TrimSuffix(strings.TrimSpace(name), "."))
+	bare, _, _ := record.Label(name)
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if same, _, _ := record.Label(key); same == bare {
 			return labels[key], true
