@@ -70,7 +70,8 @@ func isWordRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r)
 }
 
-func standsAlone(r rune) bool {
+// StandsAlone reports whether a character is a word by itself: a symbol, or of a script without spaces.
+func StandsAlone(r rune) bool {
 	const firstUnspaced = 0x0e00 // Thai
 	return r >= firstUnspaced && !unicode.IsMark(r) && unicode.In(r, unicode.So, unicode.Han, unicode.Hiragana,
 		unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan)
@@ -114,7 +115,7 @@ func (c *cutter) universal(text string, punctuationCuts bool) {
 	alone := false
 	for i, r := range text {
 		switch {
-		case standsAlone(r):
+		case StandsAlone(r):
 			c.cut()
 			c.add(r)
 			alone = true

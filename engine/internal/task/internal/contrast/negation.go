@@ -1,0 +1,92 @@
+package contrast
+
+import "slices"
+
+// negationReach is how many terms after it a negation may be about, as in "not yet been approved".
+const negationReach = 3
+
+// negationBefore returns the place of the negation that is about a term, or -1.
+func (s *side) negationBefore(i int) int {
+	for at := i; at >= i-negationReach && s.terms[at].kind != stop; at-- {
+		if s.terms[at].negation != "" {
+			return at
+		}
+	}
+	return -1
+}
+
+// addsNegation reports whether x negates at a place where y does not.
+func addsNegation(x, y *side) bool {
+	for i := x.start; i < x.end; i++ {
+		if x.terms[i].negation == "" || x.explained[i] {
+			continue
+		}
+		negated := x.bestGap(i, true)
+		for _, j := range x.gapsLike(i) {
+			shared := affinity(x.terms, i, i, y.terms, j, j)
+			if y.terms[j].negation != "" || shared <= negated || negatesOtherwise(x, i, y, j) {
+				continue
+			}
+			samePlace := shared >= 2*neighbour || negated < 0 && alike(x.clause(i), y.clause(j))
+			if samePlace && shared > y.bestGap(j, false) {
+				return true
+			}
+		}
+	}
+	return negations(x.middle()) > negations(y.middle())+len(x.explained) && addsToAlikeClause(x, y)
+}
+
+// addsToAlikeClause finds a negated clause that the other text has in other words or another order.
+func addsToAlikeClause(x, y *side) bool {
+	for i := x.start; i < x.end; i++ {
+		if x.terms[i].negation == "" || x.explained[i] || x.bestGap(i, true) >= 2*neighbour {
+			continue
+		}
+		for j := y.start; j < y.end; j++ {
+			isOwnClause := y.terms[j].kind != stop && y.kept(j) < y.fullAffinity(j, j+1)
+			if isOwnClause && negations(y.clause(j)) < negations(x.clause(i)) && alike(x.clause(i), y.clause(j)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// gapsLike lists the terms of the other text whose gap, the place before them, shares a neighbour with that of a term.
+func (s *side) gapsLike(i int) []int {
+	gaps := slices.DeleteFunc(slices.Clone(s.other.places[s.terms[i].text]), func(j int) bool { return j == 0 })
+	for _, j := range s.other.places[s.terms[i-1].text] {
+		if j+1 < len(s.other.terms) {
+			gaps = append(gaps, j+1)
+		}
+	}
+	return gaps
+}
+
+// bestGap is the greatest affinity of a term's gap to a negated, or a plain, gap of the other text; or -1.
+func (s *side) bestGap(i int, negated bool) int {
+	best := -1
+	for _, j := range s.gapsLike(i) {
+		if (s.other.terms[j].negation != "") == negated {
+			best = max(best, affinity(s.terms, i, i, s.other.terms, j, j))
+		}
+	}
+	return best
+}
+
+// negatesOtherwise reports whether a clause has the negation close by in another word, as "have no"
+// does for "do not have".
+func negatesOtherwise(x *side, i int, y *side, j int) bool {
+	near := y.terms[max(0, j-negationReach):min(len(y.terms), j+negationReach+1)]
+	return negations(x.clause(i)) == negations(y.clause(j)) &&
+		slices.ContainsFunc(near, func(t term) bool { return t.negation != "" && t.negation != x.terms[i].negation })
+}
+
+func negations(terms Text) (count int) {
+	for _, t := range terms {
+		if t.negation != "" {
+			count++
+		}
+	}
+	return count
+}

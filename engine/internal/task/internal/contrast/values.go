@@ -1,0 +1,111 @@
+package contrast
+
+import (
+	"slices"
+	"strings"
+)
+
+// valueKinds are the kinds of which any two terms exclude each other, with the words for a message.
+var valueKinds = [...]struct {
+	kind kind
+	name string
+}{{date, "a date"}, {number, "a number"}, {unit, "a unit"}, {sign, "a sign"}, {verdict, "a yes or no"}}
+
+func differentValues(x, y *side) string {
+	for _, value := range valueKinds {
+		inX, inY := x.unsettledOf(value.kind), y.unsettledOf(value.kind)
+		if value.kind == number && sameLongNumber(x, y) {
+			continue
+		}
+		dropped := slices.ContainsFunc(inX, x.dropped) || slices.ContainsFunc(inY, y.dropped)
+		if dropped || replaced(x, inX, y, inY) || reordered(x, y, value.kind) {
+			return value.name
+		}
+	}
+	return ""
+}
+
+func (s *side) unsettledOf(wanted kind) (places []int) {
+	for i := range s.unsettled() {
+		if s.terms[i].kind == wanted {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+// minLongDigits is the length from which a number, such as a telephone's, may be grouped in any way.
+const minLongDigits = 7
+
+// sameLongNumber reports whether the texts differ only in how they group the digits of such a number.
+func sameLongNumber(x, y *side) bool {
+	digits := func(s *side) (joined string) {
+		for _, t := range s.middle() {
+			if joined += t.text; strings.Trim(t.text, "0123456789") != "" {
+				return ""
+			}
+		}
+		return joined
+	}
+	joined := digits(x)
+	return len(joined) >= minLongDigits && joined == digits(y)
+}
+
+// replaced reports whether each text has a value that the other lacks, or two values have changed places.
+func replaced(x *side, inX []int, y *side, inY []int) bool {
+	own := func(s *side) func(int) bool {
+		return func(i int) bool { return s.lacksTwin(i) && !s.terms[i].vague }
+	}
+	if slices.ContainsFunc(inX, own(x)) && slices.ContainsFunc(inY, own(y)) {
+		return true
+	}
+	for _, i := range inX {
+		for _, j := range inY {
+			shared := affinity(x.terms, i, i+1, y.terms, j, j+1)
+			if x.terms[i].text != y.terms[j].text && shared > max(neighbour-1, x.kept(i), y.kept(j)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// reordered reports whether the texts are alike term for term, but for values of a kind.
+func reordered(x, y *side, wanted kind) bool {
+	return x.start < x.end && slices.EqualFunc(x.middle(), y.middle(), func(a, b term) bool {
+		return a == b || a.text != b.text && a.kind == wanted && b.kind == wanted
+	})
+}
+
+// maxStandIn is the most terms that can take the place of a value, as "waived" does of "$50".
+const maxStandIn = 2
+
+// dropped reports whether the other text has the words on both sides of a value, and not the value.
+// A unit or a yes may go unsaid.
+func (s *side) dropped(i int) bool {
+	if t := s.terms[i]; t.vague || t.kind == unit || t.kind == verdict || !s.lacksTwin(i) {
+		return false
+	}
+	isProse := func(t term) bool { return t.kind == word }
+	if len(s.other.middle()) == 0 && !slices.ContainsFunc(s.middle(), isProse) {
+		return true
+	}
+	end := i + 1
+	for s.terms[end].kind == unit {
+		end++
+	}
+	other := s.other
+	for _, before := range other.places[s.terms[i-1].text] {
+		left := sharedRun(s.terms, i-1, other.terms, before, -1)
+		for after := before + 1; after <= before+1+maxStandIn && after < len(other.terms); after++ {
+			right := sharedRun(s.terms, end, other.terms, after, 1)
+			if shared := left + right; right > 0 && shared >= 3*neighbour && shared > s.kept(i) {
+				return true
+			}
+			if other.terms[after].text == s.terms[i].text {
+				break
+			}
+		}
+	}
+	return false
+}
