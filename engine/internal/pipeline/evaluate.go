@@ -3,14 +3,12 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/jostle/jostle/engine/internal/mask"
 	"github.com/jostle/jostle/engine/internal/predict"
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/internal/variant"
 	"github.com/jostle/jostle/engine/report"
-	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
 )
@@ -142,8 +140,9 @@ func (e *evaluator) find(ctx context.Context, t *test, item *task.Item) finding 
 		return finding{verdict: report.Pass}
 	case item.Answer.Err != nil:
 		return finding{verdict: report.Fail, cause: item.Answer.Err}
-	case e.plan.Spec.FreeText && e.plan.Suite.Judge != nil:
-		return e.findByJudge(ctx, item)
+	}
+	if comparer, isFreeText := e.plan.Scorer.(task.Comparer); isFreeText {
+		return e.findInFreeText(ctx, comparer, item)
 	}
 	return e.findByScorer(item)
 }
@@ -159,23 +158,28 @@ func (e *evaluator) findByScorer(item *task.Item) finding {
 	return finding{verdict: report.Fail}
 }
 
-func (e *evaluator) findByJudge(ctx context.Context, item *task.Item) finding {
-	reference, what := item.Expected, "the expected answer"
-	_, several := reference.([]any)
-	if item.Original != nil {
-		reference, what, several = item.Original.Answer.Output, "the original's answer", false
-	}
-	if reference == nil || item.Answer.Output == nil {
-		return finding{verdict: report.Fail, cause: fmt.Errorf("the output or %s is null", what)}
-	}
-	output := record.Written(item.Answer.Output)
-	if strings.TrimSpace(output) == strings.TrimSpace(record.Written(reference)) {
-		if strings.TrimSpace(output) == "" {
-			return e.findByScorer(item)
+func (e *evaluator) findInFreeText(ctx context.Context, comparer task.Comparer, item *task.Item) finding {
+	if e.plan.Suite.Judge != nil {
+		if text, references := comparer.ForJudge(item); len(references) > 0 {
+			return findByJudge(ctx, item, text, references)
 		}
-		return finding{verdict: report.Pass}
 	}
-	score, err := predict.Judge(ctx, predict.SameAs(reference, several), output)
+	switch agrees, likeness := comparer.Compare(item); {
+	case !agrees:
+		return finding{verdict: report.Fail}
+	case likeness < 1:
+		return finding{verdict: report.Pass, cause: byOverlap(likeness)}
+	}
+	return finding{verdict: report.Pass}
+}
+
+func findByJudge(ctx context.Context, item *task.Item, text string, references []string) finding {
+	what := "the expected answer"
+	_, listed := item.Expected.([]any)
+	if item.Original != nil {
+		what, listed = "the original's answer", false
+	}
+	score, err := predict.Judge(ctx, predict.SameAs(references, listed), text)
 	switch {
 	case err != nil:
 		return finding{verdict: report.Error, cause: err}

@@ -3,6 +3,7 @@ package predict
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -21,9 +22,13 @@ Text: %s
 
 Reply with one number and nothing else: 1 if the text meets the rubric, 0 if it does not, or a number between them.`
 
-// Judge asks the model how well a text meets a rubric, from 0 to 1. A reply that cannot be read gives
-// broke; an error from Ask, which must stop the run, gives stop.
+// Judge asks the model how well a text's final answer meets a rubric, from 0 to 1. A reply that cannot be
+// read gives broke; an error from Ask, which must stop the run, gives stop.
 func (p *Predictor) Judge(ctx context.Context, rubric, text string) (score float64, broke, stop error) {
+	text, reached := record.FinalAnswer(text)
+	if !reached {
+		return 0, errors.New("the text to judge ends inside its reasoning"), nil
+	}
 	answers, err := p.Ask(ctx, []sdk.Request{{Inputs: []string{fmt.Sprintf(judgeInstruction, rubric, quote(text))}}})
 	if err != nil {
 		return 0, nil, fmt.Errorf("the judge: %w", err)
@@ -41,12 +46,12 @@ func (p *Predictor) Judge(ctx context.Context, rubric, text string) (score float
 // quote writes a text as a JSON string.
 func quote(text string) string { return strings.Trim(record.Written([]any{text}), "[]") }
 
-// SameAs is the rubric for agreement with a reference or, if several is set, with any of a list.
-func SameAs(reference any, several bool) string {
-	if several {
-		return "The text says the same, in substance, as one of these references: " + record.Written(reference)
+// SameAs is the rubric for agreement with any of the references. One is written as a list too if it was listed.
+func SameAs(references []string, listed bool) string {
+	if listed || len(references) > 1 {
+		return "The text says the same, in substance, as one of these references: " + record.Written(references)
 	}
-	return "The text says the same, in substance, as this reference: " + quote(record.Written(reference))
+	return "The text says the same, in substance, as this reference: " + quote(references[0])
 }
 
 // verdictLine takes a reply only where the whole first line is the verdict, or it is followed by a
@@ -66,13 +71,10 @@ func readScore(reply any) (float64, bool) {
 	case map[string]any:
 		return readScore(v["score"])
 	case string:
-		var object map[string]any
-		if json.Unmarshal([]byte(strings.Trim(strings.TrimPrefix(strings.TrimSpace(v), "```json"), "`")), &object) == nil {
-			return readScore(object)
-		}
+		v, _ = record.FinalAnswer(v)
 		match := verdictLine().FindStringSubmatch(v)
 		if match == nil {
-			return 0, false
+			return readScoreObject(v)
 		}
 		switch strings.ToLower(match[1]) {
 		case "yes", "pass", "true":
@@ -84,4 +86,16 @@ func readScore(reply any) (float64, bool) {
 		return readScore(number)
 	}
 	return 0, false
+}
+
+// readScoreObject takes a JSON object that is the reply, or is in the reply's only code fence.
+func readScoreObject(reply string) (float64, bool) {
+	if blocks, _ := record.Fences(reply); len(blocks) == 1 && !json.Valid([]byte(reply)) {
+		reply = blocks[0]
+	}
+	var object map[string]any
+	if json.Unmarshal([]byte(strings.Trim(strings.TrimSpace(reply), "`")), &object) != nil {
+		return 0, false
+	}
+	return readScore(object)
 }

@@ -39,19 +39,33 @@ func sameLabel(a, b any) bool {
 func (*classifier) Correct(item *task.Item) bool { return sameLabel(item.Memo, item.Truth) }
 
 func (*classifier) Agrees(item *task.Item) bool {
-	return !blank(item.Answer.Output) && sameLabel(item.Memo, item.Original.Memo)
+	return !unanswered(item) && sameLabel(item.Memo, item.Original.Memo)
+}
+
+// unanswered reports an output that is empty or no label, or that has only reasoning.
+func unanswered(item *task.Item) bool {
+	answered, _ := item.Memo.(label)
+	return answered.key == "" || item.Answer.Err != nil
 }
 
 func (*classifier) Explain(item *task.Item) string {
 	switch {
-	case item.Original != nil && blank(item.Answer.Output):
+	case item.Original != nil && unanswered(item):
 		return emptyOutput
 	case item.Original != nil:
-		return fmt.Sprintf("the label changed from %s to %s", record.Shown(item.Original.Answer.Output), record.Shown(item.Answer.Output))
+		return fmt.Sprintf("the label changed from %s to %s", shownLabel(item.Original), shownLabel(item))
 	case item.Truth == nil:
 		return "the row has no expected label"
 	}
-	return fmt.Sprintf("expected %s, got %s", record.Shown(item.Expected), record.Shown(item.Answer.Output))
+	return fmt.Sprintf("expected %s, got %s", record.Shown(item.Expected), shownLabel(item))
+}
+
+func shownLabel(item *task.Item) string {
+	if text, isText := item.Answer.Output.(string); isText {
+		answer, _ := record.FinalAnswer(text)
+		return record.Shown(answer)
+	}
+	return record.Shown(item.Answer.Output)
 }
 
 func (*classifier) Describe(item *task.Item, c *report.Case) { describeScores(item, c) }
@@ -106,7 +120,7 @@ func hasProbabilities(item *task.Item) bool {
 
 // sensitivity is reliability-checklist's measure, for a variant that differs from its original.
 func sensitivity(item *task.Item) (float64, bool) {
-	if item.Original == nil || item.Original.Answer.Err != nil || !edited(item) {
+	if !isPair(item) {
 		return 0, false
 	}
 	before, okBefore := entropy(item.Original.Answer.Scores)
@@ -120,6 +134,11 @@ func sensitivity(item *task.Item) (float64, bool) {
 		value += 2 * (math.Log(float64(classes)) - max(before, after))
 	}
 	return value, true
+}
+
+// isPair reports whether an item is a changed variant of an original that was answered.
+func isPair(item *task.Item) bool {
+	return item.Original != nil && item.Original.Answer.Err == nil && edited(item)
 }
 
 func edited(item *task.Item) bool {

@@ -27,7 +27,8 @@ type classTotals struct {
 	Sensitivity exact.Sum   `json:"sensitivity"`
 	// Improper counts the answers with a score that is no probability. One such leaves the metrics of
 	// the scores undefined, since the others are then likely to be logits that happen to be small.
-	Improper int `json:"improper,omitempty"`
+	Improper int  `json:"improper,omitempty"`
+	Gaps     gaps `json:"gaps,omitzero"`
 }
 
 func (s *classifier) NewTotals(uses func(string) bool) task.Totals {
@@ -48,11 +49,18 @@ func (t *classTotals) Add(item *task.Item) {
 	if value, defined := sensitivity(item); ok && defined {
 		t.Pairs++
 		t.Sensitivity.Add(value)
+	} else if isPair(item) && !item.Broke() {
+		t.Gaps.UnscoredPairs++
 	}
 	expected, labelled := item.Truth.(label)
 	if !labelled {
 		return
 	}
+	if lacksGoldLabel(expected, answered) {
+		t.Gaps.NoGold++
+		return
+	}
+	t.addGaps(item, expected)
 	correct := 0
 	if ok && answered.key == expected.key {
 		correct = 1
@@ -82,6 +90,7 @@ func (t *classTotals) Merge(totals task.Totals) {
 	t.Risk.merge(&other.Risk)
 	t.Pairs += other.Pairs
 	t.Improper += other.Improper
+	t.Gaps.merge(other.Gaps)
 	t.Sensitivity.Merge(&other.Sensitivity)
 }
 
@@ -112,14 +121,14 @@ func (t *classTotals) positive() (string, bool) {
 
 func (t *classTotals) Metrics() report.Metrics {
 	metrics := report.Metrics{}
-	if t.Pairs > 0 && t.Improper == 0 {
+	if t.Pairs > 0 && t.Improper == 0 && t.pairCoverage().enough() {
 		metrics["sensitivity"] = t.Sensitivity.Value() / float64(t.Pairs)
 	}
 	if t.Rows == 0 {
 		return metrics
 	}
 	metrics["accuracy"] = ratio(t.Correct, t.Rows)
-	if bins := t.Calibration.bins(); len(bins) > 0 && t.Improper == 0 {
+	if bins := t.Calibration.bins(); len(bins) > 0 && t.Improper == 0 && t.scoreCoverage().enough() {
 		metrics["ece"], metrics["overconfidence"] = calibrationErrors(bins)
 		metrics["aurc"], _ = t.Risk.curve()
 	}
@@ -136,6 +145,9 @@ func (t *classTotals) Metrics() report.Metrics {
 		score = t.Labels.score(key)
 	}
 	metrics["precision"], metrics["recall"], metrics["f1"] = score.Precision, score.Recall, score.F1
+	for _, name := range t.overlooking() {
+		delete(metrics, name)
+	}
 	return metrics
 }
 
@@ -151,8 +163,12 @@ func (t *classTotals) Details() *report.Details {
 	return details
 }
 
-// Warnings points out a label that the model seems to spell in a way of its own.
 func (t *classTotals) Warnings(general []string) []string {
+	return t.warnOfStrayLabel(t.warnOfGaps(general))
+}
+
+// warnOfStrayLabel points out a label that the model seems to spell in a way of its own.
+func (t *classTotals) warnOfStrayLabel(general []string) []string {
 	c := t.Confusion.matrix(&t.Labels)
 	if t.Rows == 0 || c == nil || len(c.Labels) <= 2 {
 		return general

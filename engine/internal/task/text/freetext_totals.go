@@ -1,13 +1,15 @@
 package text
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jostle/jostle/engine/internal/exact"
 	"github.com/jostle/jostle/engine/internal/task"
+	"github.com/jostle/jostle/engine/internal/task/internal/contrast"
 	"github.com/jostle/jostle/engine/internal/task/internal/overlap"
 	"github.com/jostle/jostle/engine/report"
-	"github.com/jostle/jostle/rules/record"
 )
 
 // overlapScores are one item's values, in the order of overlapMetrics.
@@ -22,38 +24,79 @@ func (s *freeText) NewTotals(uses func(string) bool) task.Totals {
 	return &overlapTotals{scorer: s}
 }
 
-// scores takes, for each metric, the best over the references. It returns nil for an item that has
-// none, and zeros for one that was not answered.
-func (s *freeText) scores(item *task.Item) *overlapScores {
-	answered := item.Answer.Err == nil && item.Answer.Output != nil
-	if best, known := item.Memo.(*overlapScores); known && answered {
-		return best
+// rowScores are the best over an item's references, for each metric.
+type rowScores struct {
+	best overlapScores
+	// falseMatch says that the exact match holds only because it drops a number's sign, point or stroke.
+	falseMatch bool
+}
+
+// scores returns nil for an item that has no reference, and zeros for one that was not answered.
+func (s *freeText) scores(item *task.Item) *rowScores {
+	if known, ok := item.Memo.(*rowScores); ok && item.Answer.Err == nil {
+		return known
 	}
-	references := s.references(item)
+	output := readReply(item.Answer.Output)
+	references := s.references(item, output.text)
 	if len(references) == 0 {
 		return nil
 	}
-	best := new(overlapScores)
-	if !answered {
-		return best
+	row := new(rowScores)
+	if item.Answer.Err != nil || output.missing != "" {
+		return row
 	}
-	output, m := record.Written(item.Answer.Output), overlap.Borrow()
+	readings, trueMatch := []string{output.text}, false
+	if code, leadIn := presented(output.text); leadIn != "" {
+		readings = append(readings, code)
+	}
+	for _, reference := range slices.DeleteFunc(references, func(r reply) bool { return r.missing != "" }) {
+		for _, reading := range readings {
+			scores := score(reading, reference.text)
+			row.best.raise(scores)
+			trueMatch = trueMatch || scores[0] == 1 && !numbersDiffer(reading, reference.text)
+		}
+	}
+	row.falseMatch = row.best[0] == 1 && !trueMatch
+	item.Memo = row
+	return row
+}
+
+func (best *overlapScores) raise(scores overlapScores) {
+	for i, score := range scores {
+		best[i] = max(best[i], score)
+	}
+}
+
+func score(output, reference string) overlapScores {
+	m := overlap.Borrow()
 	defer m.Release()
-	for _, reference := range references {
-		style := overlap.StyleFor(output, reference)
-		m.A, m.B = overlap.Answer(m.A, output, style), overlap.Answer(m.B, reference, style)
-		var match float64
-		if slices.Equal(m.A, m.B) {
-			match = 1
-		}
-		tokenF1 := m.TokenF1(m.A, m.B)
-		m.A, m.B = overlap.Words(m.A, output, style), overlap.Words(m.B, reference, style)
-		for i, score := range (overlapScores{match, tokenF1, m.Rouge1(m.A, m.B), m.Rouge2(m.A, m.B), m.RougeL(m.A, m.B)}) {
-			best[i] = max(best[i], score)
-		}
+	style := overlap.StyleFor(output, reference)
+	m.A, m.B = overlap.Answer(m.A, output, style), overlap.Answer(m.B, reference, style)
+	match, tokenF1 := 0.0, m.TokenF1(m.A, m.B)
+	if slices.Equal(m.A, m.B) || sameContainer(output, reference) {
+		match, tokenF1 = 1, 1
 	}
-	item.Memo = best
-	return best
+	m.A, m.B = overlap.Words(m.A, output, style), overlap.Words(m.B, reference, style)
+	return overlapScores{match, tokenF1, m.Rouge1(m.A, m.B), m.Rouge2(m.A, m.B), m.RougeL(m.A, m.B)}
+}
+
+func sameContainer(a, b string) bool {
+	x, _ := parseJSON(a)
+	if !isContainer(x) {
+		return false
+	}
+	y, _ := parseJSON(b)
+	return equalJSON(x, y)
+}
+
+// numbersDiffer is for texts that are equal but for their punctuation.
+func numbersDiffer(a, b string) bool {
+	if a == b || !strings.ContainsAny(a+b, "0123456789+") || sameContainer(a, b) {
+		return false
+	}
+	x, _ := contrast.Read(a)
+	y, _ := contrast.Read(b)
+	return contrast.Find(x, y) != ""
 }
 
 type overlapTotals struct {
@@ -61,13 +104,18 @@ type overlapTotals struct {
 	scorer *freeText
 	Rows   int                             `json:"rows"`
 	Sums   [len(overlapScores{})]exact.Sum `json:"sums"`
+	// FalseMatches counts the rows whose exact match overlooks another number.
+	FalseMatches int `json:"false_matches,omitempty"`
 }
 
 func (t *overlapTotals) Add(item *task.Item) {
 	if scores := t.scorer.scores(item); scores != nil {
 		t.Rows++
-		for i, score := range scores {
+		for i, score := range scores.best {
 			t.Sums[i].Add(score)
+		}
+		if scores.falseMatch {
+			t.FalseMatches++
 		}
 	}
 }
@@ -75,6 +123,7 @@ func (t *overlapTotals) Add(item *task.Item) {
 func (t *overlapTotals) Merge(totals task.Totals) {
 	if other, ok := totals.(*overlapTotals); ok {
 		t.Rows += other.Rows
+		t.FalseMatches += other.FalseMatches
 		for i := range t.Sums {
 			t.Sums[i].Merge(&other.Sums[i])
 		}
@@ -89,6 +138,14 @@ func (t *overlapTotals) Metrics() report.Metrics {
 		}
 	}
 	return metrics
+}
+
+func (t *overlapTotals) Warnings(general []string) []string {
+	if t.FalseMatches == 0 {
+		return general
+	}
+	return append(general, fmt.Sprintf("exact_match drops punctuation, as SQuAD's does, and so counts %d of %d rows whose number or sign is not the expected one; "+
+		"a test without a threshold compares those too", t.FalseMatches, t.Rows))
 }
 
 // noTotals stands in where there is nothing to measure.

@@ -20,6 +20,9 @@ type similarityTotals struct {
 	Moments moments `json:"moments"`
 	// Pairs has the expected and the answered value of every row, or of none.
 	Pairs [][2]float64 `json:"pairs,omitempty"`
+	// Unread counts the labelled rows whose recorded output is no number. A model's are errors, which
+	// max_error_rate bounds.
+	Unread int `json:"unread,omitempty"`
 }
 
 func (*similarityScorer) NewTotals(uses func(string) bool) task.Totals {
@@ -32,6 +35,8 @@ func (t *similarityTotals) Add(item *task.Item) {
 	if labelled && ok && item.Answer.Err == nil {
 		t.Moments.add(expected, answered)
 		t.keep([2]float64{expected, answered})
+	} else if labelled && item.Recorded {
+		t.Unread++
 	}
 }
 
@@ -47,10 +52,20 @@ func (t *similarityTotals) Merge(totals task.Totals) {
 	other := totals.(*similarityTotals)
 	t.Moments.merge(&other.Moments)
 	t.keep(other.Pairs...)
+	t.Unread += other.Unread
+}
+
+func (t *similarityTotals) coverage() coverage { return covering(t.Unread, t.Unread+t.Moments.Rows) }
+
+func (t *similarityTotals) Warnings(general []string) []string {
+	return t.coverage().warn(general, "number for an output", "pearson and spearman")
 }
 
 func (t *similarityTotals) Metrics() report.Metrics {
 	metrics := report.Metrics{}
+	if !t.coverage().enough() {
+		return metrics
+	}
 	if value, ok := t.Moments.correlation(); ok {
 		metrics["pearson"] = value
 	}

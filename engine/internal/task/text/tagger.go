@@ -113,6 +113,9 @@ type entityTotals struct {
 	Answered        int        `json:"answered"`
 	Correct         int        `json:"correct"`
 	Labels          labelTable `json:"labels"`
+	// Rows counts the labelled rows, and Unread those whose recorded output could not be read.
+	Rows   int `json:"rows,omitempty"`
+	Unread int `json:"unread,omitempty"`
 }
 
 func (t *entityTotals) Add(item *task.Item) {
@@ -121,6 +124,9 @@ func (t *entityTotals) Add(item *task.Item) {
 		return
 	}
 	m := alignmentOf(item).match(want, answered(item))
+	if t.Rows++; item.Recorded && item.Answer.Err != nil {
+		t.Unread++
+	}
 	t.Correct += len(m.found)
 	t.Expected += len(m.found) + len(m.missed)
 	t.Answered += len(m.found) + len(m.extra)
@@ -138,6 +144,8 @@ func (t *entityTotals) Add(item *task.Item) {
 
 func (t *entityTotals) Merge(totals task.Totals) {
 	other := totals.(*entityTotals)
+	t.Rows += other.Rows
+	t.Unread += other.Unread
 	t.Expected += other.Expected
 	t.Answered += other.Answered
 	t.Correct += other.Correct
@@ -158,7 +166,17 @@ func (t *entityTotals) Metrics() report.Metrics {
 	if t.Labels.complete() {
 		metrics["macro_f1"] = t.Labels.macro().F1
 	}
+	if !abstaining(t.Unread, t.Rows).enough() {
+		delete(metrics, "precision")
+	}
 	return metrics
+}
+
+func (t *entityTotals) Warnings(general []string) []string {
+	if !t.gated {
+		return general
+	}
+	return abstaining(t.Unread, t.Rows).warn(general, "output that can be read", "precision")
 }
 
 func (t *entityTotals) Details() *report.Details {
