@@ -140,3 +140,16 @@ func TestACorruptCacheIsNamedWithItsCure(t *testing.T) {
 	cmd, stderr = run("", "--resume")
 	wantExit(t, cmd, stderr, 3, "--no-cache")
 }
+
+func TestCtrlCKeepsACompleteRun(t *testing.T) {
+	prepare := faultRun(t)
+	if cmd, stderr := prepare("HANG_AFTER=", "--out", "out"); cmd.Run() != nil {
+		t.Fatal(stderr)
+	}
+	cmd, stderr := prepare("HANG_AFTER=300", "--out", "out", "--jobs=2")
+	signalWhenHanging(t, cmd, os.Interrupt)
+	wantExit(t, cmd, stderr, 130, "keeps the complete run")
+	if r, err := report.Read("out"); err != nil || r.Verdict != report.Pass || r.Rows != faultRows || report.Unfinished("out") == "" {
+		t.Fatalf("got %+v, %v", r, err)
+	}
+}

@@ -144,3 +144,27 @@ func TestCompareRarelyCallsChanceReal(t *testing.T) {
 		t.Errorf("%d of %d equal pairs were called different", alarms, trials)
 	}
 }
+
+// The first release stored no blocks and no definitions.
+func TestMetricsOfTheFirstReleaseAreStillTested(t *testing.T) {
+	for _, c := range []struct {
+		metric        string
+		before, after float64
+		want          report.Change
+		regressed     bool
+	}{
+		{"accuracy", 0.84, 0.53, report.Worse, true},
+		{"accuracy", 0.53, 0.84, report.Better, false},
+		{"accuracy", 0.84, 0.82, report.Unclear, false},
+		{"token_f1", 0.9, 0.6, report.Worse, true},
+		{"pearson", 0.9, 0.4, report.Unpaired, true},
+		{"pearson", 0.4, 0.9, report.Unpaired, false},
+	} {
+		before, after := runOf(strings.Repeat("p ", 200), false), runOf(strings.Repeat("p ", 200), false)
+		before.report.Metrics, after.report.Metrics = report.Metrics{c.metric: c.before}, report.Metrics{c.metric: c.after}
+		after.report.Tests[0].Definition = map[string]string{"params": "1"}
+		if got := compare(t, before, after); got.Metrics[0].Change != c.want || got.Regressed() != c.regressed || got.Tests[0].Change != report.Same {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+}

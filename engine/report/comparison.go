@@ -1,7 +1,5 @@
 package report
 
-import "slices"
-
 // Comparison sets a run beside an earlier one.
 type Comparison struct {
 	Before Run `json:"before"`
@@ -83,11 +81,10 @@ type Outcome struct {
 
 // Regressed reports whether a test or a metric got worse, or is gone, or cannot be shown not to have got worse.
 func (c *Comparison) Regressed() bool {
-	suspect := func(m MetricChange) bool { return m.Change == Worse || m.Change == Unpaired && m.worsened() }
 	for _, t := range c.Tests {
-		if t.Change == Worse || t.Change == Unpaired || t.Change == Removed || slices.ContainsFunc(t.Metrics, suspect) {
+		if t.Change == Worse || t.Change == Unpaired || t.Change == Removed || regressed(t.Metrics) {
 			return true
 		}
 	}
-	return len(c.Lost) > 0 || slices.ContainsFunc(c.Metrics, suspect)
+	return len(c.Lost) > 0 || regressed(c.Metrics)
 }

@@ -53,7 +53,7 @@ func everyField(s string) *report.Report {
 	model := &report.Model{Type: s, Name: s, Calls: 1}
 	return &report.Report{
 		Version: 1, Suite: s, Task: s, Verdict: report.Fail, Partial: s, Rows: 3, Model: model, Metrics: metrics, Warnings: []string{s},
-		Data: report.Data{Files: []string{s, s}, Inputs: []string{s, s}},
+		Data: report.Data{Files: []string{s, s}, Inputs: []string{s, s}, Assumed: []report.Assumption{{Role: s, Value: s}}},
 		Details: &report.Details{
 			Confusion: &report.Confusion{Labels: []string{s}, Counts: [][]int{{1}}}, Labels: []report.LabelScore{{Label: s}},
 			Speech: &report.SpeechDetails{
@@ -65,12 +65,13 @@ func everyField(s string) *report.Report {
 				Name: s, Perturb: []string{s}, Verdict: report.Fail, Reason: s, Threshold: s, Counts: counts(1, 3), Metrics: metrics, Totals: metrics,
 				Sweep: &report.Sweep{Name: s, Key: s}, Causes: []report.Cause{{Kind: "edit", From: s, To: s, Cases: 2, Failed: 1}},
 				Slices: []report.Slice{{Column: s, Value: s, Counts: counts(1, 3)}}, Samples: samples,
+				Overlap: &report.Overlap{Cases: 1, LeastAlike: &samples[0]},
 			},
 			{Name: s + s, Verdict: report.Skip, Reason: s},
 		},
 		Comparison: &report.Comparison{
 			Before: report.Run{Name: s, Model: model}, After: report.Run{Name: s}, Notes: []string{s},
-			Metrics: []report.MetricChange{{Name: s, After: 1}},
+			Metrics: []report.MetricChange{{Name: s, After: 1, Change: report.Worse, PValue: new(0.0)}},
 			Tests:   []report.TestChange{{Name: s, Change: report.Change(s), Note: s, NewlyFailingSamples: samples, FixedSamples: samples}},
 		},
 	}

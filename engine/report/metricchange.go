@@ -161,6 +161,13 @@ func hasChange(changes []MetricChange, change Change) bool {
 	return slices.ContainsFunc(changes, func(m MetricChange) bool { return m.Change == change })
 }
 
+// regressed gives no benefit of the doubt to a metric that fell where none could be tested.
+func regressed(changes []MetricChange) bool {
+	tested := slices.ContainsFunc(changes, func(m MetricChange) bool { return m.PValue != nil })
+	fellUntested := slices.ContainsFunc(changes, func(m MetricChange) bool { return m.Change == Unpaired && m.worsened() })
+	return hasChange(changes, Worse) || fellUntested && !tested
+}
+
 // lostMetrics lists the main metrics that only the earlier run has, as when outputs that are all alike
 // leave no correlation.
 func lostMetrics(before, after Metrics, named func(string) bool) (lost []string) {

@@ -102,3 +102,18 @@ func FuzzViews(f *testing.F) {
 		}
 	})
 }
+
+func TestEveryViewTellsWhatTheVerdictRestsOn(t *testing.T) {
+	passed := func(name string, cases int, likeness float64, output string) report.Test {
+		least := &report.Case{Row: 7, Verdict: report.Pass, Input: "a question", Output: output, Expected: "the reference"}
+		return report.Test{Name: name, Verdict: report.Pass, Counts: counts(40, 0), Overlap: &report.Overlap{Cases: cases, LeastAlike: least, Likeness: likeness}}
+	}
+	views := draw(t, &report.Report{
+		Verdict: report.Pass, Tests: []report.Test{passed("near", 30, 0.9, "a near answer"), passed("far", 4, 0.61, "a far answer")},
+		Data: report.Data{Assumed: []report.Assumption{{Role: "output", Value: "answer"}, {Role: "encoding", Value: "windows-1252"}}},
+	})
+	for _, name := range []string{"text", "markdown", "junit", "html"} {
+		wantAll(t, name, strings.Join(strings.Fields(views[name]), " "), "assumed: output = answer, encoding = windows-1252",
+			"34 cases passed on word overlap alone", "30 passed on overlap alone", "[judge]", "the least alike (0.61), in far", "a far answer")
+	}
+}

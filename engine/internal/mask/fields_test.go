@@ -2,6 +2,7 @@ package mask
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -35,5 +36,13 @@ func TestTheSuitesOwnWordsAreNotMasked(t *testing.T) {
 	hidesAnn.Fields(&c)
 	if c.Test != "ann" || c.File != "ann.csv" || c.ID != "***" || *c.Span != (report.Span{Column: "ann", Text: "***"}) {
 		t.Errorf("got %+v with %+v", c, c.Span)
+	}
+}
+
+func TestAMemberIsMaskedBehindItsKey(t *testing.T) {
+	hide := Masker(strings.NewReplacer(`pin: "1234`, `pin: "****`).Replace)
+	got := hide.Value(map[string]any{"pin": 1234, "year": "1234", "old": map[string]any{"pin": []any{"1234"}}})
+	if want := "map[old:map[pin:[****]] pin:**** year:1234]"; fmt.Sprint(got) != want {
+		t.Errorf("got %v, want %s", got, want)
 	}
 }

@@ -110,11 +110,28 @@ func (mask Masker) Value(value any) any {
 		table := make(map[string]any, len(v))
 		// Keys may be equal once masked, and chance must not pick the one that stays.
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			table[mask.text(key)] = mask.Value(v[key])
+			table[mask.text(key)] = mask.member(key, v[key])
 		}
 		return table
 	}
 	return mask.other(value)
+}
+
+// member masks a value of an object. Some secrets are only known by the key before them, as in "password".
+func (mask Masker) member(key string, value any) any {
+	if _, isObject := value.(map[string]any); isObject {
+		return mask.Value(value)
+	}
+	lead := key + `: "`
+	behindKey := Masker(func(text string) string {
+		whole := lead + text + `"`
+		if masked := mask(whole); masked != whole && utf8.RuneCountInString(masked) == utf8.RuneCountInString(whole) {
+			points := []rune(masked)
+			text = string(points[utf8.RuneCountInString(lead) : len(points)-1])
+		}
+		return mask(text)
+	})
+	return behindKey.Value(value)
 }
 
 // other masks a number, or a type of an adapter's own, as a report writes it.

@@ -20,7 +20,7 @@ func (p *Plan) definition(t *suite.Test) map[string]string {
 		sum := sha256.Sum256(fmt.Appendf(nil, "%#v", value))
 		hashes[key] = fmt.Sprintf("%x", sum[:4])
 	}
-	for key, value := range given(t) {
+	for key, value := range t.Given {
 		if source, _ := value.(string); key == "assert" || key == "compare" || key == "where" {
 			value = strings.Join(strings.Fields(source), " ")
 		}
@@ -64,7 +64,5 @@ func usesPlugin(t *suite.Test, plugin string) bool {
 		}
 	}
 	call := regexp.MustCompile(`(^|[^\w.])` + regexp.QuoteMeta(plugin) + `(\.\w+)?\s*\(`)
-	return call.MatchString(fmt.Sprintln(given(t)["where"], given(t)["assert"], given(t)["compare"], t.Threshold))
+	return call.MatchString(fmt.Sprintln(t.Given["where"], t.Given["assert"], t.Given["compare"], t.Threshold))
 }
-
-func given(*suite.Test) map[string]any { return nil }

@@ -97,7 +97,7 @@ func (p *Plan) judgeCallsOf(t *test) (calls judgeCalls) {
 		}
 		return count
 	}
-	calls = judgeCalls{toPick: in(given(t.Test)["where"]), toAssert: in(given(t.Test)["assert"]) + 2*in(given(t.Test)["compare"])}
+	calls = judgeCalls{toPick: in(t.Given["where"]), toAssert: in(t.Given["assert"]) + 2*in(t.Given["compare"])}
 	if !t.Asserts() && !t.onlyCounts && p.Spec.FreeText {
 		calls.toAssert = 1
 	}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 
 	"github.com/jostle/jostle/engine/data"
 	"github.com/jostle/jostle/engine/internal/invalid"
@@ -54,6 +55,8 @@ type Pipeline struct {
 type Result struct {
 	Totals *tally.Tally
 	Notes  []string
+	// Assumed is what was guessed about the data, its encoding included.
+	Assumed []report.Assumption
 	// Content is a hash of every value read, those of other shards included.
 	Content uint64
 	// Model and Judge say how often each was asked or, in a dry run, would be. Either may be nil.
@@ -76,7 +79,7 @@ func (p *Pipeline) open(ctx context.Context, plan *Plan) (err error) {
 	}
 	s := plan.Suite
 	checksRows := plan.Spec.KeepsRows && plan.Suite.Live()
-	options := table.Options{Data: s.Data, Formats: p.host.Formats, Stdin: p.host.Stdin, Hints: plan.hints()}
+	options := table.Options{Task: s.Task, Data: s.Data, Formats: p.host.Formats, Stdin: p.host.Stdin, Hints: plan.hints()}
 	if p.input, err = table.OpenInput(s.Data.Paths, options, checksRows || plan.anyTest(variant.NeedsNames)); err != nil {
 		return err
 	}
@@ -139,12 +142,15 @@ func (p *Pipeline) Run(ctx context.Context) (Result, error) {
 		err = cmp.Or(err, totals.Merge(w.counter.totals))
 		expected.merge(w.forecast)
 	}
-	result := Result{Totals: totals, Content: c.content}
+	result := Result{Totals: totals, Content: c.content, Assumed: slices.Clone(plan.Assumed)}
 	if result.Model, result.Judge = p.Models.Report(); plan.DryRun {
 		expected.complete(result.Model, result.Judge)
 	}
 	if err = cmp.Or(err, c.sink.flush()); err == nil {
 		result.Notes = p.input.Source.Notes()
+		if encoding := p.input.Source.AssumedEncoding(); encoding != "" {
+			result.Assumed = append(result.Assumed, report.Assumption{Role: "encoding", Value: encoding})
+		}
 	}
 	failure, _ := errors.AsType[*sdk.Failure](err)
 	switch {

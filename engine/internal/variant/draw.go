@@ -57,6 +57,7 @@ func dropOvergrown(targets []target, steps int) []target {
 			if size > limit {
 				t.Err = fmt.Errorf("step %d of the chain left a text of %d KiB, and the limit between steps is %d KiB; shorten the chain, or lower prob", steps, size>>10, limit>>10)
 				copy(t.Texts, t.source.Texts)
+				clear(t.Changes)
 				t.Spans = t.source.Spans
 			}
 		}
@@ -142,9 +143,13 @@ func (m *Maker) accept(s *step, t target, in *sdk.Input, proposal *sdk.Proposal,
 	if err != nil || len(picked.Edits) == 0 {
 		return err
 	}
-	change := edit.Change{Edits: scratch.edits.take(len(picked.Edits)), Sites: scratch.sites.take(len(picked.Edits))}
-	copy(change.Edits, picked.Edits)
-	copy(change.Sites, picked.Sites)
+	change := picked
+	if len(t.Changes[t.column].Edits) == 0 {
+		// Only a first change is kept as it is. Compose copies a later one, which the scratch would hold for the whole job.
+		change = edit.Change{Edits: scratch.edits.take(len(picked.Edits)), Sites: scratch.sites.take(len(picked.Edits))}
+		copy(change.Edits, picked.Edits)
+		copy(change.Sites, picked.Sites)
+	}
 	t.Changes[t.column] = edit.Compose(t.source.Texts[t.column], in.Text, t.Changes[t.column], change)
 	t.Texts[t.column] = edit.Apply(in.Text, change.Edits)
 	if t.column == 0 {
