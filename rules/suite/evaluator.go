@@ -54,10 +54,14 @@ type Evaluator struct {
 	suite   *Suite
 	machine expression.Machine
 	json    jsonReader
+	// breaches has the words with which a test always fails, once it has.
+	breaches map[*Test]string
+	// lastMasked is a text and its masked form, since each failed test of a case asks for the same.
+	lastMasked [2]string
 }
 
 // NewEvaluator returns an evaluator for the suite's tests.
-func (s *Suite) NewEvaluator() *Evaluator { return &Evaluator{suite: s} }
+func (s *Suite) NewEvaluator() *Evaluator { return &Evaluator{suite: s, breaches: map[*Test]string{}} }
 
 // Where reports whether the test picks the row. A finding other than a pass is a where that could not tell.
 func (e *Evaluator) Where(ctx context.Context, t *Test, c *Case) (bool, Finding) {
@@ -76,6 +80,9 @@ func (e *Evaluator) Where(ctx context.Context, t *Test, c *Case) (bool, Finding)
 
 // Assert judges a case of a test that Asserts.
 func (e *Evaluator) Assert(ctx context.Context, t *Test, c *Case) Finding {
+	if err := e.suite.misreadOutput(t, c); err != nil {
+		return findingOf(err)
+	}
 	switch {
 	case c.doubt != nil:
 		return findingOf(c.doubt)
@@ -163,6 +170,9 @@ func (e *Evaluator) compare(ctx context.Context, t *Test, c *Case) Finding {
 // Number returns a case's part in one of the test's Aggregates. True counts as 1 and false as 0.
 // The error for a value that is null or no number holds no text of the row.
 func (e *Evaluator) Number(ctx context.Context, t *Test, aggregate int, c *Case) (float64, error) {
+	if err := e.suite.misreadOutput(t, c); err != nil {
+		return 0, err
+	}
 	result, err := e.machine.Run(ctx, t.numbers[aggregate], c)
 	number, _ := result.(float64)
 	return number, err

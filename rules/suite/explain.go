@@ -68,10 +68,6 @@ func (e *Evaluator) Explain(ctx context.Context, t *Test, c *Case, f Finding) Ex
 	if f.Verdict == Pass {
 		return Explanation{}
 	}
-	show := value.TypeName
-	if !t.Redact {
-		show = e.suite.showFor(c)
-	}
 	if f.cause == nil && t.assert != nil {
 		f = e.assert(ctx, t, c)
 	}
@@ -81,16 +77,17 @@ func (e *Evaluator) Explain(ctx context.Context, t *Test, c *Case, f Finding) Ex
 	case nil:
 		x = e.explainRule(t, c)
 	case *untrue:
-		x = explainUntrue(t, &cause.last, show)
+		x = e.explainUntrue(t, c, &cause.last)
 	case *disagreement:
+		show := e.showFor(t, c)
 		x.Message = fmt.Sprintf("%s is %s, but %s for %s", t.compare.Source, show(cause.got), show(cause.want), cause.against)
 		if t.Redact {
 			x.Message = fmt.Sprintf("%s differs from that of %s", t.compare.Source, cause.against)
 		}
 	default:
-		x.Message, ordinary = describe(cause, t.Redact, show), false
+		x.Message, ordinary = describe(cause, t.Redact, e.showFor(t, c)), false
 	}
-	if _, inWhere := errors.AsType[whereError](f.cause); f.Verdict == Fail && !x.HasSpan && !inWhere {
+	if _, inWhere := f.cause.(whereError); f.Verdict == Fail && !x.HasSpan && !inWhere { //nolint:errorlint // As above.
 		e.spanListed(ctx, t, c, &x)
 	}
 	switch {
@@ -108,19 +105,22 @@ func (e *Evaluator) Explain(ctx context.Context, t *Test, c *Case, f Finding) Ex
 
 // showFor returns how to write values of a case. The mask cannot know a part of a secret, so where
 // the case holds one, only its own whole texts and small numbers are written.
-func (s *Suite) showFor(c *Case) value.Show {
-	masked := value.Masked(s.Mask)
-	if !s.Masks() {
-		return masked
+func (e *Evaluator) showFor(t *Test, c *Case) value.Show {
+	if t.Redact {
+		return value.TypeName
 	}
+	if !e.suite.Masks() {
+		return value.Quote
+	}
+	masked := value.Masked(e.mask)
 	own := append([]any{c.Expected, c.Answer.Output, c.input(), c.Transcript}, c.Row...)
 	if c.Original != nil {
 		own = append(own, c.Original.Answer.Output, c.Original.input(), c.Original.Transcript)
 	}
-	if !slices.ContainsFunc(own, s.holdsSecret) {
+	if !slices.ContainsFunc(own, e.holdsSecret) {
 		return masked
 	}
-	if s.variesSecret(c) {
+	if e.suite.variesSecret(c) {
 		own = append([]any{c.Expected, c.Original.Answer.Output, c.Original.input(), c.Original.Transcript}, c.Row...)
 	}
 	return func(v any) string {
@@ -148,15 +148,25 @@ func (s *Suite) variesSecret(c *Case) bool {
 		slices.ContainsFunc(c.Original.Inputs, func(text string) bool { return s.Mask(text) != text })
 }
 
-func (s *Suite) holdsSecret(v any) bool {
+func (e *Evaluator) mask(text string) string {
+	if text == "" {
+		return ""
+	}
+	if text != e.lastMasked[0] {
+		e.lastMasked = [2]string{text, e.suite.Mask(text)}
+	}
+	return e.lastMasked[1]
+}
+
+func (e *Evaluator) holdsSecret(v any) bool {
 	switch v := value.Plain(v).(type) {
 	case []any:
-		return slices.ContainsFunc(v, s.holdsSecret)
+		return slices.ContainsFunc(v, e.holdsSecret)
 	case map[string]any:
-		return slices.ContainsFunc(slices.Collect(maps.Values(v)), s.holdsSecret)
+		return slices.ContainsFunc(slices.Collect(maps.Values(v)), e.holdsSecret)
 	default:
 		text, _ := value.Text(v)
-		return s.Mask(text) != text
+		return e.mask(text) != text
 	}
 }
 
@@ -182,7 +192,13 @@ func (e *Evaluator) explainRule(t *Test, c *Case) Explanation {
 		return Explanation{Message: "the case failed"}
 	}
 	text, _ := value.Text(value.Plain(t.subject(c)))
-	x := Explanation{Message: e.subjectName(t) + " " + t.rule.Breach(text, value.Masked(e.suite.Mask)), Text: text}
+	x := Explanation{Message: e.breaches[t], Text: text}
+	if x.Message == "" {
+		x.Message = e.subjectName(t) + " " + t.rule.Breach(text, value.Masked(e.suite.Mask))
+		if !t.rule.BreachVaries() {
+			e.breaches[t] = x.Message
+		}
+	}
 	if t.ruleColumn >= 0 {
 		x.Column = e.subjectName(t)
 	}
@@ -211,8 +227,13 @@ func (e *Evaluator) spanListed(ctx context.Context, t *Test, c *Case, x *Explana
 	}
 }
 
-func explainUntrue(t *Test, last *expression.Observation, show value.Show) Explanation {
-	x := Explanation{Message: strings.Join(strings.Fields(t.assert.Source), " ") + " is false"}
+func (e *Evaluator) explainUntrue(t *Test, c *Case, last *expression.Observation) Explanation {
+	x := Explanation{Message: e.breaches[t]}
+	if x.Message == "" {
+		x.Message = strings.Join(strings.Fields(t.assert.Source), " ") + " is false"
+		e.breaches[t] = x.Message
+	}
+	showsValues := !t.Redact && t.message == ""
 	if source, text, span, found := last.Match(); found {
 		column, isColumn := strings.CutPrefix(source, "row.")
 		if source == "output" || source == "input" || isColumn && !strings.ContainsAny(column, "([ ") {
@@ -221,12 +242,14 @@ func explainUntrue(t *Test, last *expression.Observation, show value.Show) Expla
 				x.Column = column
 			}
 		}
-		if !t.Redact {
+		if showsValues {
 			// The span alone could be part of a secret, which the mask would then not know.
-			x.Message += ": " + source + " is " + show(text)
+			x.Message += ": " + source + " is " + e.showFor(t, c)(text)
 		}
-	} else if values := last.Describe(show); values != "" && !t.Redact {
-		x.Message += ": " + values
+	} else if showsValues {
+		if values := last.Describe(e.showFor(t, c)); values != "" {
+			x.Message += ": " + values
+		}
 	}
 	return x
 }

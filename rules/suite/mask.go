@@ -2,10 +2,22 @@ package suite
 
 // Mask hides what the suite's personal-data and key functions match, and keeps the count of code points.
 func (s *Suite) Mask(text string) string {
-	if s.alsoMask != nil {
-		text = s.alsoMask(text)
+	masked := s.masks.Mask(text)
+	if s.alsoMask == nil {
+		return masked
 	}
-	return s.masks.Mask(text)
+	// Each mask reads the plain text, since the stars of one could hide a match from the other.
+	also := s.alsoMask(text)
+	if also == text {
+		return masked
+	}
+	both := []rune(masked)
+	for i, r := range []rune(also) {
+		if r == '*' && i < len(both) {
+			both[i] = r
+		}
+	}
+	return string(both)
 }
 
 // Masks reports whether Mask can change any text.

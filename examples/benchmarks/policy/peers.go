@@ -9,7 +9,7 @@ import (
 	"github.com/jostle/jostle/examples/benchmarks/internal/measure"
 )
 
-// program is a peer, or one of the two doors to jostle's rules: the command and the package.
+// program is a peer, or one of the doors to jostle's rules: the command, and the package with bytes or a map.
 type program struct {
 	name   string
 	rows   int
@@ -27,7 +27,7 @@ func (b *bench) comparePeers(peers []string) {
 	if b.failures = b.countFailures(b.rows); slices.Contains(b.failures, 0) {
 		measure.Fail("a rule that never fails cannot show that the programs agree: %v", b.failures)
 	}
-	doors := []string{"command", "embedded"}
+	doors := []string{"command", "raw", "embedded"}
 	var programs []*program
 	var contestants []func() float64
 	for _, name := range slices.Concat(doors, peers) {
@@ -54,6 +54,8 @@ func (b *bench) prepare(name string) *program {
 	switch name {
 	case "command":
 		return &program{name: "`jostle run`", rows: b.rows, run: func() measure.Usage { return b.runJostle(b.rows, "0") }}
+	case "raw":
+		return b.goProgram("Package `rules`, on raw JSON", build())
 	case "embedded":
 		return b.goProgram("Package `rules`, after encoding/json", build())
 	case "plain":

@@ -145,6 +145,11 @@ func (r *Rule) Span(text string) (span [2]int, found bool) {
 // Negated reports whether the rule forbids its value.
 func (r *Rule) Negated() bool { return r.negated }
 
+// BreachVaries reports whether what Breach says depends on the text.
+func (r *Rule) BreachVaries() bool {
+	return r.kind == containsAny && r.negated || r.kind == containsAll && !r.negated
+}
+
 // Breach says how a text breaks the rule, as in `contains "x"`, quoting only the rule's own values.
 func (r *Rule) Breach(text string, show value.Show) string {
 	say := func(lacks, has string, needles ...string) string {

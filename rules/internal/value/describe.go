@@ -78,6 +78,9 @@ func Masked(mask func(string) string) Show {
 		if text, ok := v.(string); ok {
 			return strconv.Quote(shorten(mask(text)))
 		}
+		if whole, ok := v.(int); ok {
+			return mask(strconv.Itoa(whole))
+		}
 		var written strings.Builder
 		encoder := json.NewEncoder(&written)
 		encoder.SetEscapeHTML(false)
@@ -109,8 +112,11 @@ func maskMembers(v any, mask func(string) string) any {
 }
 
 func shorten(text string) string {
-	if start := fmt.Sprintf("%.*s", shownLength, text); len(start) < len(text) {
-		return start + "…"
+	count := 0
+	for at := range text {
+		if count++; count > shownLength {
+			return text[:at] + "…"
+		}
 	}
 	return text
 }
