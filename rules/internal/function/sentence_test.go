@@ -16,6 +16,8 @@ func TestSentences(t *testing.T) {
 		"See Fig. 3 and No. 5.",
 		"We met on Jan. 5, 2020, at 5 p.m. Eastern Time.",
 		"Le livre de É. Zola.",
+		"Prof. R. T. Okafor left the U.K. Treasury on Oct. 3, 2021.|She now advises Gov. Reyes in Washington, D.C.|Her book is out.",
+		"A letter from W. E. B. Du Bois hangs in the L.A. County Museum.|Entry is free.",
 		"1. Go home.|2. Sleep.",
 		"I live in the U.S.|It's big.",
 		"We chose plan B.|Nobody minded.",

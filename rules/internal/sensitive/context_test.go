@@ -25,7 +25,7 @@ func TestWordsAroundPersonalData(t *testing.T) {
 	check(t, &Finder{kinds: Personal},
 		"Call me on «4155550132».", "Call Dr. Lee at «555-0132»", `{"homePhone":"«07911123456»"}`, "Phone number:\n«4155550132»",
 		"«4155550132» is my phone number", "«4155550132» (mobile)", "电话：«13812345678»", "my number is «4155550132»",
-		"Ring «212-555-0147x204» or «212-555-0147 ext. 9».", "«+44 20 7946 0958 x12»", "«0044 20 7946 0958»", "It is «415 867 5309».",
+		"Ring «212-555-0147x204» or «212-555-0147 ext. 9».", "«+44 20 7946 0958 x12»", "«0044 20 7946 0958»", "It is «415 867 5309».", "«081234 43282»",
 		"my SSN is «123456789»", "Social Security number: «123456789»", "«123456789» is her SSN.", `\nssn=«123456789»`,
 		"card «501800000009»", "at «10.0.0.5»:80", "IPv6:«2001:db8::1»", "Mail «root@example.com»", "ssh is down, tell «ann@example.com»",
 
@@ -44,11 +44,11 @@ func TestNamedSecrets(t *testing.T) {
 		`{\"api_key\": \"«RANDOM»\"}`, "Your API key for the shop is «RANDOM».", "**Token:** `«RANDOM»`", "Here is the secret:\n«RANDOM»",
 		"tool --token «RANDOM»", "https://a.com/?access_token=«RANDOM»&x=1", `set("api_key", "«RANDOM»")`, "<apiKey>«RANDOM»</apiKey>",
 		`env["API_KEY"] = "«RANDOM»"`, `apiKey: string = "«RANDOM»"`, "AccountKey=«RANDOM==»;Suffix=net",
-		"The password is «Tr0ub4dor&3».", `DB_PASSWORD="«a(b;c)d.9!»"`, "postgres://app:«s3c@ret»@db:5432/x", "redis://:«hunter»@cache",
+		"The password is «Tr0ub4dor&3».", "PASSWORD=«7(^lrRKf$FLE»", `DB_PASSWORD="«a(b;c)d.9!»"`, "postgres://app:«s3c@ret»@db:5432/x", "redis://:«hunter»@cache",
 
 		"RANDOM", "commit RANDOM", "public key: RANDOM", "cache_key = RANDOM", "next_page_token: RANDOM", "token_id: RANDOM", "API_KEY=\nRANDOM",
 		"token = getOAuth2AccessToken", "token = self.session.access_token", `api_key = os.environ["OPENAI_API_KEY"]`, "key: configuration_value_1",
-		`password = form.get("password")`, "password: ${DB_PASSWORD}", "password = <your-password>", "The password is incorrect!", "password: (optional)", "password: ********",
+		`password = form.get("password")`, "password: ${DB_PASSWORD}", "password = <your-password>", "The password is incorrect!", "password: (optional)", "pwd = (self.password.encode('utf-8'))", "password: ********",
 		"postgres://user:password@localhost", "postgres://user:$DB_PASS@db", "http://host:8080?to=a@b.co", "Bearer YOUR_ACCESS_TOKEN_HERE",
 		"AKIA"+"IOSFODNN7EXAMPLE", "sk-"+strings.Repeat("x", 32), "ghp_"+strings.Repeat("X", 36), "sk-ant-api03-your-api-key-goes-here",
 		"xoxb-"+"0000000000-0000000000-xxxxxxxxxxxx", "sk-YOUR_OPENAI_API_KEY_HERE",

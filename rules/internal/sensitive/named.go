@@ -81,7 +81,7 @@ func nameOf(before string) (name string, assigned bool) {
 	if sentence := strings.LastIndex(name, ". "); sentence >= 0 {
 		name = name[sentence:]
 	}
-	return name[strings.LastIndexAny(name, "\n=:,;{?&<")+1:], assigned
+	return name[strings.LastIndexAny(name, "\n=:,;{?&<@")+1:], assigned
 }
 
 // namesKey reports whether the words, the nearest first, call what follows a secret. One that is not next to

@@ -64,7 +64,7 @@ func (s *scanner) card(start int) (best int) {
 		}
 		digits = append(digits, s.text[i:end]...)
 		valid := len(digits) >= fewestDigits && s.endsNumber(end) && luhn(digits)
-		if valid && (issued(digits) || digits[0] != '0' && s.labelBefore(start, cardLabels) != "") {
+		if valid && (issued(digits) || s.labelBefore(start, cardLabels) != "") {
 			best = end
 		}
 		// Only the last group of a card is shorter than four digits.

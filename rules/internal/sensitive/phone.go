@@ -32,6 +32,9 @@ type dialled struct {
 	digits     int
 	// The signs between the groups.
 	brackets, dots, spaces int
+	// label is what the words before it call it.
+	label     string
+	labelRead bool
 }
 
 // phone returns the end of the longest number at start whose shape says that it is a phone number, or
@@ -142,7 +145,7 @@ func (s *scanner) hasPhoneShape(n *dialled) bool {
 	case n.lead[0] == '0':
 		short := n.digits == 9 && (n.brackets > 0 || n.is(2, 3, 4))
 		national := n.digits >= 10 && n.digits <= 12 || short
-		return national && grouped && len(n.lead) <= 5 && !n.startsWithDate()
+		return national && grouped && (len(n.lead) <= 5 || n.is(6, 5)) && !n.startsWithDate()
 	case n.lead == "1" && n.is(1, 3, 3, 4):
 		return true
 	case n.is(3, 3, 4):
@@ -176,8 +179,11 @@ func (s *scanner) isCalledPhone(n *dialled, end int) bool {
 	if isYears || isAddress || runsOn || n.startsWithDate() || s.at(n.start-1) == '$' {
 		return false
 	}
-	if label := s.labelBefore(n.start, phoneNouns+phoneVerbs); label != "" {
-		return phoneNouns.has(label) || !isTimestamp && (n.digits >= national || len(n.groups) > 1)
+	if !n.labelRead {
+		n.label, n.labelRead = s.labelBefore(n.start, phoneNouns+phoneVerbs), true
+	}
+	if n.label != "" {
+		return phoneNouns.has(n.label) || !isTimestamp && (n.digits >= national || len(n.groups) > 1)
 	}
 	return hasForeignLabel(s.before(n.start)) || s.labelAfter(end, phoneNouns)
 }

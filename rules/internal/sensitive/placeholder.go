@@ -61,6 +61,7 @@ func isStandIn(value string) bool {
 
 // isCode reports whether an unquoted value reads as an expression, such as form.get("password").
 func isCode(value string) bool {
+	value = strings.TrimLeft(value, "(")
 	name, isCall := value, false
 	if i := strings.IndexAny(value, "([<"); i >= 0 {
 		name, isCall = value[:i], true
@@ -118,7 +119,7 @@ func isWordy(value string) bool {
 		}
 		i = end
 	}
-	return numbers <= mostNumbers && 4*spoken >= 3*all
+	return all > 0 && numbers <= mostNumbers && 4*spoken >= 3*all
 }
 
 func canBeSaid(word string) bool {
