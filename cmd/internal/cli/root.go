@@ -60,6 +60,8 @@ func newRootCommand(a *app) *cobra.Command {
 	}
 	root.AddCommand(
 		newRunCommand(a),
+		newCheckCommand(a),
+		newServeCommand(a),
 		newInitCommand(a),
 		newPerturbCommand(a),
 		newListCommand(a),

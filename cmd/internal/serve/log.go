@@ -1,0 +1,144 @@
+package serve
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/jostle/jostle/rules"
+	"github.com/jostle/jostle/rules/proxy"
+)
+
+// decisionLog appends a line for each decision: the record, masked, with the decision under the key jostle.
+type decisionLog struct {
+	file   *os.File
+	failed func(error)
+}
+
+type logEntry struct {
+	Time       time.Time      `json:"time"`
+	Door       string         `json:"door"`
+	Stage      string         `json:"stage,omitempty"`
+	Allow      bool           `json:"allow"`
+	Error      string         `json:"error,omitempty"`
+	Violations []logViolation `json:"violations"`
+}
+
+// logViolation has no message, since one may quote what a rule matched.
+type logViolation struct {
+	Test      string        `json:"test"`
+	Verdict   rules.Verdict `json:"verdict"`
+	Action    rules.Action  `json:"action"`
+	Elsewhere bool          `json:"elsewhere,omitempty"`
+}
+
+func openDecisionLog(path string, failed func(error)) (*decisionLog, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	return &decisionLog{file, failed}, err
+}
+
+func (s *server) observe(policy *Policy, o proxy.Outcome) {
+	s.metrics.count(o.API, o.Decision, o.Elsewhere)
+	if s.decisions != nil {
+		s.decisions.write(policy, o)
+	}
+	if o.Decision.Error != "" {
+		s.upstreamNotes.Do(func() { s.Log(o.API + ": " + policy.Mask(o.Decision.Error)) })
+	}
+}
+
+func (s *server) logFailed(err error) {
+	s.metrics.logFailures.Inc()
+	s.logNotes.Do(func() { s.Log("the decision log cannot be written: " + err.Error()) })
+}
+
+// writeJSON logs nothing of a record that cannot be read, since that cannot be masked.
+func (l *decisionLog) writeJSON(policy *Policy, text []byte, decision rules.Decision) {
+	var record map[string]any
+	if decision.Error == "" {
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.UseNumber()
+		_ = decoder.Decode(&record)
+	}
+	l.write(policy, proxy.Outcome{API: "check", Record: record, Decision: decision})
+}
+
+func (l *decisionLog) write(policy *Policy, o proxy.Outcome) {
+	entry := logEntry{time.Now().UTC(), o.API, o.Stage, o.Decision.Allow, policy.Mask(o.Decision.Error), []logViolation{}}
+	for _, v := range o.Decision.Violations {
+		entry.Violations = append(entry.Violations, logViolation{v.Test, v.Verdict, v.Action, false})
+	}
+	for _, v := range o.Elsewhere {
+		entry.Violations = append(entry.Violations, logViolation{v.Test, v.Verdict, v.Action, true})
+	}
+	line := map[string]any{}
+	if violations := slices.Concat(o.Decision.Violations, o.Elsewhere); !slices.ContainsFunc(violations, rules.Violation.Redacted) {
+		line = masked(o.Record, hider(policy, violations), policy.Mask).(map[string]any)
+	}
+	line["jostle"] = entry
+	data, err := json.Marshal(line)
+	if err == nil {
+		_, err = l.file.Write(append(data, '\n'))
+	}
+	if err != nil {
+		l.failed(err)
+	}
+}
+
+// hider hides what the rules matched in whichever column it stands, and what the policy's detectors find.
+func hider(policy *Policy, violations rules.Violations) func(string) string {
+	var spans []rules.Span
+	for _, v := range violations {
+		spans = append(spans, v.Spans()...)
+	}
+	slices.SortFunc(spans, func(a, b rules.Span) int {
+		return cmp.Or(cmp.Compare(a.Column, b.Column), cmp.Compare(a.Start, b.Start))
+	})
+	var matches []string
+	for i, span := range spans {
+		matches = append(matches, span.Text())
+		// Where two overlap, the first is replaced and the second is no longer whole.
+		for _, earlier := range spans[max(0, i-len(violations)):i] {
+			if earlier.Column == span.Column && span.Start < earlier.End && earlier.End < span.End {
+				matches = append(matches, span.Text()[earlier.End-span.Start:])
+			}
+		}
+	}
+	slices.SortFunc(matches, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	var pairs []string
+	for _, match := range matches {
+		pairs = append(pairs, match, strings.Repeat("*", utf8.RuneCountInString(match)))
+	}
+	replacer := strings.NewReplacer(pairs...)
+	return func(text string) string { return policy.Mask(replacer.Replace(text)) }
+}
+
+// masked copies a value with mask applied to its strings and numbers, and maskKey to its keys.
+func masked(value any, mask, maskKey func(string) string) any {
+	switch v := value.(type) {
+	case string:
+		return mask(v)
+	case json.Number:
+		if hidden := mask(string(v)); hidden != string(v) {
+			return hidden
+		}
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = masked(item, mask, maskKey)
+		}
+		return items
+	case map[string]any:
+		members := make(map[string]any, len(v)+1)
+		for key, member := range v {
+			members[maskKey(key)] = masked(member, mask, maskKey)
+		}
+		return members
+	}
+	return value
+}
