@@ -80,6 +80,9 @@ func between(text, opening, closing string) (string, bool) {
 // Fences returns what each of a text's Markdown code fences holds, and the text around them. A fence
 // that is not closed runs to the end.
 func Fences(text string) (blocks []string, around string) {
+	if !strings.Contains(text, "```") && !strings.Contains(text, "~~~") {
+		return nil, strings.TrimSpace(text)
+	}
 	var prose strings.Builder
 	for {
 		before, fence, rest := cutOpeningFence(text)

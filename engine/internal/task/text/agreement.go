@@ -87,17 +87,28 @@ func (c comparison) leadIns(got, want string, likeness float64) match {
 	return c.unlessContrary(gotTerms, wantTerms, likeness)
 }
 
+// maxRespelledBytes is the length past which spelling numbers and contractions in one way, which is slow,
+// will not make unlike texts alike.
+const maxRespelledBytes = 100
+
 func (c comparison) prose(got, want string) match {
+	likeness := c.measure.of(got, want)
+	if min(len(got), len(want)) > maxRespelledBytes && likeness < c.measure.bound()/2 {
+		return c.unlike(likeness)
+	}
 	gotTerms, gotSpelled := contrast.Read(got)
 	wantTerms, wantSpelled := contrast.Read(want)
-	likeness := c.measure.of(got, want)
 	if likeness < 1 && !blank(gotSpelled) {
 		likeness = max(likeness, c.measure.of(gotSpelled, wantSpelled))
 	}
-	if bound := c.measure.bound(); likeness < bound-tolerance {
-		return match{likeness, fmt.Sprintf("%v with %s is %.3g, below %g", c.measure, c.other, likeness, bound)}
+	if likeness < c.measure.bound()-tolerance {
+		return c.unlike(likeness)
 	}
 	return c.unlessContrary(gotTerms, wantTerms, likeness)
+}
+
+func (c comparison) unlike(likeness float64) match {
+	return match{likeness, fmt.Sprintf("%v with %s is %.3g, below %g", c.measure, c.other, likeness, c.measure.bound())}
 }
 
 func (c comparison) unlessContrary(got, want contrast.Text, likeness float64) match {

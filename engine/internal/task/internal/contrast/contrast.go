@@ -62,7 +62,8 @@ func opposeInPlace(x *side, i int, y *side, j int) bool {
 	}
 	shared := affinity(x.terms, i, i+1, y.terms, j, j+1)
 	if x.lacksTwin(i) && y.lacksTwin(j) {
-		return shared >= neighbour || alike(x.clause(i), y.clause(j))
+		sharesWord := func(step int) bool { return x.terms[i+step].kind != stop && sameText(x.terms[i+step], y.terms[j+step]) }
+		return shared >= 2*neighbour || sharesWord(-1) || sharesWord(1) || alike(x.clause(i), y.clause(j))
 	}
 	return shared >= 2*neighbour && shared > x.kept(i) && shared > y.kept(j)
 }

@@ -69,6 +69,7 @@ func TestNegations(t *testing.T) {
 		"Tea is allowed and milk is not allowed ~ Tea is not allowed and milk is allowed", "I think it is ~ I think it is not",
 		"He is not eligible for it ~ He is qualified for it", "We will not go without you ~ We will go without you",
 		"The bank did not sign the deal ~ The deal was signed by the bank", "Das ist erlaubt ~ Das ist nicht erlaubt", "你可以退货 ~ 你不可以退货",
+		"You can use the name of it here. You can use the name of it here. ~ You can use the name of it here. You can't use the name of it here.",
 		"We are able to help ~ We are unable to help", "if x == y ~ if x != y")
 }
 
@@ -92,8 +93,16 @@ func TestWhatSaysTheSame(t *testing.T) {
 		"Ann has 5 and Bob has 10 ~ Bob has 10 and Ann has 5", "In 2010 he won 5 games ~ He won 5 games in 2010",
 		"It has shipped. ~ It has shipped. Do not hesitate to write.", "It has shipped. ~ It has shipped. Call us within 30 days if it is lost.",
 		"Steps:\n1. Open it\n2. Save it ~ Steps:\n- Open it\n- Save it", "Call 555-0100 ~ Call 5550100", "YOU MAY GO ~ you may go",
+		"Steps:\n1. Open it\n2. Save it ~ Steps: 1. Open it 2. Save it", "It comes with no\nextra parts ~ It comes with no extra parts",
+		"It is not a public health risk ~ It is not an urgent public health risk", "Sit in the Sun today ~ sit in the sun today",
 		"I like the red one ~ I like the red car", "It is a big house ~ It is a large house", "Open it and close it ~ Please open it and then close it",
 		"The man is in the house ~ The man is inside the house", "We approved it ~ We accepted it", "Use pre- and post-tax sums ~ Use pre and post tax sums")
+}
+
+func TestAnAnswerThatRepeatsItself(t *testing.T) {
+	loop := strings.Repeat("it is not up 1, ", 5000)
+	wantDifference(t, "", "So "+loop+"then ~ Well "+loop+"now")
+	wantDifference(t, "a negation", loop+"it is up 1, "+loop+" ~ "+loop+"it is not up 1, "+loop)
 }
 
 func TestNumbersInWordsAreTheirDigits(t *testing.T) {

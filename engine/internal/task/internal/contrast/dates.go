@@ -26,7 +26,7 @@ func (r *reader) readDate() bool {
 	// Short names, and May and March, are also common words.
 	isName := len(p.text) > len("sept") && p.text != "march" || strings.HasPrefix(p.text, "ju") || p.capitalised && !r.startsClause()
 	if month == "" {
-		if weekday == "" || !isName {
+		if weekday == "" || !isName || p.text == "sun" && r.peek(-1).text == "the" {
 			return false
 		}
 		r.at++

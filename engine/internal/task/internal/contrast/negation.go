@@ -17,40 +17,56 @@ func (s *side) negationBefore(i int) int {
 
 // addsNegation reports whether x negates at a place where y does not.
 func addsNegation(x, y *side) bool {
-	for i := x.start; i < x.end; i++ {
+	hasMore := negations(x.middle()) > negations(y.middle())+len(x.explained)
+	for i := range x.distinct() {
 		if x.terms[i].negation == "" || x.explained[i] {
 			continue
 		}
-		negated := x.bestGap(i, true)
-		for _, j := range x.gapsLike(i) {
-			shared := affinity(x.terms, i, i, y.terms, j, j)
-			if y.terms[j].negation != "" || shared <= negated || negatesOtherwise(x, i, y, j) {
-				continue
-			}
-			samePlace := shared >= 2*neighbour || negated < 0 && alike(x.clause(i), y.clause(j))
-			if samePlace && shared > y.bestGap(j, false) {
-				return true
-			}
+		// In a text that repeats itself, only the count shows one negation more.
+		if hasMore && slices.EqualFunc(x.middle(), y.middle(), sameText) {
+			return true
 		}
-	}
-	return negations(x.middle()) > negations(y.middle())+len(x.explained) && addsToAlikeClause(x, y)
-}
-
-// addsToAlikeClause finds a negated clause that the other text has in other words or another order.
-func addsToAlikeClause(x, y *side) bool {
-	for i := x.start; i < x.end; i++ {
-		if x.terms[i].negation == "" || x.explained[i] || x.bestGap(i, true) >= 2*neighbour {
-			continue
-		}
-		for j := y.start; j < y.end; j++ {
-			isOwnClause := y.terms[j].kind != stop && y.kept(j) < y.fullAffinity(j, j+1)
-			if isOwnClause && negations(y.clause(j)) < negations(x.clause(i)) && alike(x.clause(i), y.clause(j)) {
-				return true
-			}
+		if !x.copied(i) && (plainInPlace(x, i, y) || hasMore && plainInAlikeClause(x, i, y)) {
+			return true
 		}
 	}
 	return false
 }
+
+func sameText(a, b term) bool { return a.text == b.text }
+
+// plainInPlace reports whether the place in y that is most like that of a negation has none.
+func plainInPlace(x *side, i int, y *side) bool {
+	negated := x.bestGap(i, true)
+	for _, j := range x.gapsLike(i) {
+		shared := affinity(x.terms, i, i, y.terms, j, j)
+		if y.terms[j].negation != "" || shared <= negated || negatesOtherwise(x, i, y, j) {
+			continue
+		}
+		samePlace := shared >= 2*neighbour || negated < 0 && x.negatesClause(i) && alike(x.clause(i), y.clause(j))
+		if samePlace && (shared == x.fullAffinity(i, i) || shared > y.bestGap(j, false)) {
+			return true
+		}
+	}
+	return false
+}
+
+// plainInAlikeClause finds a negated clause that y has in other words or another order.
+func plainInAlikeClause(x *side, i int, y *side) bool {
+	if !x.negatesClause(i) || x.bestGap(i, true) >= 2*neighbour {
+		return false
+	}
+	clause := x.clause(i)
+	for j := range y.unsettled() {
+		if negations(y.clause(j)) < negations(clause) && alike(clause, y.clause(j)) {
+			return true
+		}
+	}
+	return false
+}
+
+// negatesClause is false for the prefix of one word.
+func (s *side) negatesClause(i int) bool { return s.terms[i].negation != "non" }
 
 // gapsLike lists the terms of the other text whose gap, the place before them, shares a neighbour with that of a term.
 func (s *side) gapsLike(i int) []int {
@@ -75,11 +91,12 @@ func (s *side) bestGap(i int, negated bool) int {
 }
 
 // negatesOtherwise reports whether a clause has the negation close by in another word, as "have no"
-// does for "do not have".
+// does for "do not have", or before a word that is its own.
 func negatesOtherwise(x *side, i int, y *side, j int) bool {
 	near := y.terms[max(0, j-negationReach):min(len(y.terms), j+negationReach+1)]
-	return negations(x.clause(i)) == negations(y.clause(j)) &&
-		slices.ContainsFunc(near, func(t term) bool { return t.negation != "" && t.negation != x.terms[i].negation })
+	return negations(x.clause(i)) == negations(y.clause(j)) && slices.ContainsFunc(near, func(t term) bool {
+		return t.negation != "" && (t.negation != x.terms[i].negation || !x.clause(i).has(t.text))
+	})
 }
 
 func negations(terms Text) (count int) {

@@ -2,6 +2,7 @@ package contrast
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -36,7 +37,7 @@ func scan(text string) []piece {
 	for start := 0; start < len(runes); {
 		r, end, p := runes[start], start+1, piece{joined: joined}
 		switch {
-		case r != '\n' && unicode.IsSpace(r):
+		case unicode.IsSpace(r) && (r != '\n' || wrapsLine(pieces, runes[end:])):
 			start, joined = end, false
 			continue
 		case unicode.IsDigit(r):
@@ -80,14 +81,34 @@ func setFractionsApart(text string) string {
 	return afterDigit().ReplaceAllString(text, "$1 $2")
 }
 
-var listNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*\d{1,2}[.)][ \t]`) })
+var listNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\s)(\d{1,2})[.)][ \t]`) })
 
-// withoutListNumbers drops the numbers of a list's items, which say no more than bullets do.
+// withoutListNumbers puts a stop for the numbers of a list's items, which say no more than bullets do.
+// A list starts with 1 on a new line or after a colon, and counts on.
 func withoutListNumbers(text string) string {
-	if !strings.Contains(text, "\n") || len(listNumber().FindAllString(text, 2)) < 2 {
+	if !strings.Contains(text, "2. ") && !strings.Contains(text, "2) ") {
 		return text
 	}
-	return listNumber().ReplaceAllString(text, "")
+	var rest strings.Builder
+	done, last, items := 0, 0, 0
+	for _, at := range listNumber().FindAllStringSubmatchIndex(text, -1) {
+		before := strings.TrimRight(text[:at[2]], " \t")
+		startsList := before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, ":")
+		if n, _ := strconv.Atoi(text[at[2]:at[3]]); n == 1 && startsList || last > 0 && n == last+1 {
+			rest.WriteString(text[done:at[2]])
+			rest.WriteByte(';')
+			done, last, items = at[1], n, items+1
+		}
+	}
+	if items < 2 {
+		return text
+	}
+	return rest.String() + text[done:]
+}
+
+// wrapsLine reports whether a line break only continues a sentence.
+func wrapsLine(pieces []piece, after []rune) bool {
+	return len(pieces) > 0 && pieces[len(pieces)-1].shape == letters && len(after) > 0 && unicode.IsLower(after[0])
 }
 
 func endOfWord(runes []rune, i int) int {

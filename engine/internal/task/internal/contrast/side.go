@@ -2,7 +2,8 @@ package contrast
 
 import (
 	"iter"
-	"slices"
+
+	"github.com/jostle/jostle/engine/internal/digest"
 )
 
 // side is one of two texts that are being compared.
@@ -11,8 +12,14 @@ type side struct {
 	other *side
 	// The terms before start and from end on are the same in the other text.
 	start, end int
-	places     map[string][]int
-	keeps      map[int]int
+	// places and counts are by a term's text. Of places whose surroundings are the same only one is
+	// listed, so that a model's endless repetition does not take quadratic time.
+	places map[string][]int
+	counts map[string]int
+	// surroundings has a hash for each term, and known is the set of them.
+	surroundings []uint64
+	known        map[uint64]bool
+	keeps        map[int]int
 	// explained has the places of negations that an opposite in the other text makes up for.
 	explained map[int]bool
 }
@@ -25,16 +32,48 @@ func newSides(a, b Text) (x, y *side) {
 	for tail < most-head && a[len(a)-1-tail] == b[len(b)-1-tail] {
 		tail++
 	}
-	build := func(terms Text) *side {
-		s := &side{terms: terms, start: head, end: len(terms) - tail, places: map[string][]int{}, keeps: map[int]int{}, explained: map[int]bool{}}
-		for i, t := range terms {
-			s.places[t.text] = append(s.places[t.text], i)
-		}
-		return s
-	}
-	x, y = build(a), build(b)
+	x, y = newSide(a, head, tail), newSide(b, head, tail)
 	x.other, y.other = y, x
 	return x, y
+}
+
+func newSide(terms Text, head, tail int) *side {
+	s := &side{
+		terms: terms, start: head, end: len(terms) - tail, places: map[string][]int{}, counts: map[string]int{},
+		known: make(map[uint64]bool, len(terms)), keeps: map[int]int{}, explained: map[int]bool{},
+	}
+	own := make([]uint64, len(terms))
+	for i, t := range terms {
+		own[i] = digest.Text(digest.Text(0, t.text), t.negation)
+	}
+	for i, t := range terms {
+		hash := uint64(min(i, reach))
+		for _, next := range own[max(0, i-reach):min(len(own), i+reach+1)] {
+			hash = digest.Mix(hash, next)
+		}
+		if !s.known[hash] {
+			s.places[t.text] = append(s.places[t.text], i)
+		}
+		s.surroundings, s.known[hash] = append(s.surroundings, hash), true
+		s.counts[t.text]++
+	}
+	return s
+}
+
+// copied reports whether the other text has a term with all its surroundings.
+func (s *side) copied(i int) bool { return s.other.known[s.surroundings[i]] }
+
+// distinct yields the terms of the middle, but not one whose surroundings an earlier one has.
+func (s *side) distinct() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		seen := map[uint64]bool{}
+		for i := s.start; i < s.end; i++ {
+			if !seen[s.surroundings[i]] && !yield(i) {
+				return
+			}
+			seen[s.surroundings[i]] = true
+		}
+	}
 }
 
 // middle is the stretch in which the texts differ.
@@ -76,6 +115,9 @@ func (s *side) kept(i int) int {
 		return best
 	}
 	best, full := -1, s.fullAffinity(i, i+1)
+	if s.copied(i) {
+		return full
+	}
 	for _, j := range s.other.places[s.terms[i].text] {
 		if best = max(best, affinity(s.terms, i, i+1, s.other.terms, j, j+1)); best == full {
 			break
@@ -88,13 +130,13 @@ func (s *side) kept(i int) int {
 // lacksTwin reports whether the other text has a term less often than this one.
 func (s *side) lacksTwin(i int) bool {
 	text := s.terms[i].text
-	return len(s.other.places[text]) < len(s.places[text])
+	return s.other.counts[text] < s.counts[text]
 }
 
 // unsettled yields the terms that may have been replaced, added or moved.
 func (s *side) unsettled() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for i := s.start; i < s.end; i++ {
+		for i := range s.distinct() {
 			if s.terms[i].kind == stop {
 				continue
 			}
@@ -128,7 +170,7 @@ func alike(a, b Text) bool {
 		if t.kind == stop {
 			continue
 		}
-		if words++; slices.ContainsFunc(b, func(u term) bool { return u.text == t.text }) {
+		if words++; b.has(t.text) {
 			shared++
 		}
 	}

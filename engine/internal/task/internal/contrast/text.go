@@ -8,6 +8,10 @@ import (
 // Text is a text as terms, each in the one form that all its spellings share. It starts and ends with a stop.
 type Text []term
 
+func (terms Text) has(text string) bool {
+	return slices.ContainsFunc(terms, func(t term) bool { return t.text == text })
+}
+
 type term struct {
 	text string
 	kind kind

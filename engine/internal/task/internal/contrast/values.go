@@ -60,9 +60,10 @@ func replaced(x *side, inX []int, y *side, inY []int) bool {
 		return true
 	}
 	for _, i := range inX {
+		least := max(neighbour, x.kept(i)+1)
 		for _, j := range inY {
 			shared := affinity(x.terms, i, i+1, y.terms, j, j+1)
-			if x.terms[i].text != y.terms[j].text && shared > max(neighbour-1, x.kept(i), y.kept(j)) {
+			if shared >= least && shared > y.kept(j) && !sameText(x.terms[i], y.terms[j]) {
 				return true
 			}
 		}
