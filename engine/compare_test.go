@@ -143,6 +143,7 @@ func TestNoThresholdIsJudgedOnAnUnfitBaseline(t *testing.T) {
 		"a partial run":  {Partial: "interrupted"},
 		"only shard 0/2": {Shard: "0/2", Metrics: report.Metrics{"accuracy": 0.1}},
 		"a dry run":      {DryRun: true},
+		"cases broke":    {Tests: []report.Test{{Name: "old name", Verdict: report.Error, Counts: report.Counts{Errors: 20}}}},
 		"broke":          {Tests: []report.Test{{Name: "gate", Verdict: report.Error, Counts: report.Counts{Errors: 20}}}},
 	} {
 		r := run(t, text, reviews(20), keyword(), engine.Options{Baseline: baseline})

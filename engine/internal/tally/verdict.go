@@ -234,20 +234,24 @@ func counts(t *report.Test) map[string]float64 {
 // unfit says why an earlier run's figures are not those of all its data, if they are not. Taken for
 // missing, they would open a gate such as accuracy >= (baseline.accuracy ?? 0).
 func unfit(earlier *report.Report, plan *Plan) string {
-	broke := func(t report.Test) bool {
-		return t.Name == plan.Header.Name && t.Verdict == report.Error && t.Errors > 0
-	}
-	switch {
-	case earlier == nil:
+	if earlier == nil {
 		return ""
+	}
+	// A new test gets the run's own metrics, in which rows that broke any unperturbed test count as wrong.
+	sources := slices.DeleteFunc(slices.Clone(earlier.Tests), func(t report.Test) bool { return len(t.Perturb) > 0 })
+	if i := slices.IndexFunc(earlier.Tests, func(t report.Test) bool { return t.Name == plan.Header.Name }); i >= 0 {
+		sources = earlier.Tests[i : i+1]
+	}
+	broke := func(t report.Test) bool { return t.Verdict == report.Error && t.Errors > 0 }
+	switch {
 	case earlier.Partial != "":
 		return "the baseline is a partial run"
 	case earlier.Shard != "":
 		return "the baseline is only shard " + earlier.Shard + " of a run"
 	case earlier.DryRun:
 		return "the baseline is a dry run"
-	case slices.ContainsFunc(earlier.Tests, broke):
-		return "this test's cases broke in the baseline"
+	case slices.ContainsFunc(sources, broke):
+		return "cases broke in the baseline"
 	}
 	return ""
 }

@@ -178,21 +178,20 @@ func Outputs(c *report.Case, width int) []Line {
 	if len(c.Entities) > 0 {
 		output = entityList(c.Input, c.Entities)
 	}
-	label, other := "expected", c.Expected
+	label, own, other := "expected", "output", c.Expected
 	if c.Original != nil {
-		label, other = "was", c.Original.Output
+		label, own, other = "was", "now", c.Original.Output
 	}
 	switch {
 	case quotes(c.Message, output) && (other == nil || quotes(c.Message, Value(other))):
 		return nil
 	case other == nil || Value(other) == output:
 		return []Line{plainLine("output", output, width)}
-	case c.Original == nil:
-		return []Line{plainLine(label, Value(other), width), plainLine("output", output, width)}
-	case !strings.Contains(output, " "):
-		return []Line{plainLine(label, Value(other), width), plainLine("now", output, width)}
+	case c.Original == nil && c.Verdict != report.Pass, !strings.Contains(output, " "):
+		// These texts may share nothing, and so have no diff worth showing.
+		return []Line{plainLine(label, Value(other), width), plainLine(own, output, width)}
 	}
-	lines := pair(label, "now", textPieces(Value(other), output), width)
+	lines := pair(label, own, textPieces(Value(other), output), width)
 	for i := range lines {
 		lines[i].Sign = ""
 		if len(lines[i].Parts) == 1 {
