@@ -57,10 +57,14 @@ func (f *file) holdsTokens(w *window, first string) (bool, error) {
 		return false, err
 	}
 	lines := slices.Collect(w.ends.lines(strings.TrimSpace(text)))
-	inSentences := slices.ContainsFunc(lines, isBlank)
-	if inSentences && looksLikeCoNLL(strings.ReplaceAll(strings.Join(lines[1:], "\n"), ",", " "), lfEnds, isAnyTag) {
-		return false, f.fault(0, "this has a token a line, as CoNLL does, but with a header or commas; "+
-			"remove the header and put a tab before each tag, or set data.format to read each line as a row")
+	if len(lines) == 0 {
+		return false, nil
+	}
+	inSentences := slices.ContainsFunc(lines, func(line string) bool { return strings.Trim(line, " \t\r,;\"") == "" })
+	bare := strings.NewReplacer(",", " ", ";", " ", `"`, "").Replace(strings.Join(lines[1:], "\n"))
+	if inSentences && looksLikeCoNLL(bare, lfEnds, isPlainlyTag) {
+		return false, f.fault(0, "this has a token a line, as CoNLL does, but with a header, commas or quotes; "+
+			"write only the token, a tab and the tag, or set data.format to read each line as a row")
 	}
 	return false, nil
 }
