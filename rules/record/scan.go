@@ -2,9 +2,10 @@ package record
 
 import (
 	"fmt"
-	"math/bits"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/jostle/jostle/rules/internal/seek"
 )
 
 // maxDepth is the deepest nesting of arrays and objects.
@@ -159,22 +160,9 @@ func skipNested(text string, i, depth int) (int, *SyntaxError) {
 	return i, err
 }
 
-// skipString looks at eight bytes at a time, since strings are nearly all of a model's output.
 func skipString(text string, i int) (int, *SyntaxError) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for i++; ; {
-		for i+8 <= len(text) {
-			b := text[i : i+8]
-			word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-				uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-			// Flipping bit 1 turns the quote into 0x20 and keeps control characters below it.
-			special := ((word ^ ones*2 - ones*0x21) | (word ^ ones*'\\' - ones)) &^ word & highs
-			if special != 0 {
-				i += bits.TrailingZeros64(special) / 8
-				break
-			}
-			i += 8
-		}
+		i += seek.Unquoted(text[i:])
 		switch {
 		case i >= len(text):
 			return i, unexpected(text, len(text), "a closing quote")
@@ -187,10 +175,8 @@ func skipString(text string, i int) (int, *SyntaxError) {
 			if i, err = skipCodePoint(text, i); err != nil {
 				return i, err
 			}
-		case text[i] < ' ':
-			return i, &SyntaxError{Offset: i, Cause: fmt.Sprintf("a string holds %q, which must be escaped", text[i])}
 		default:
-			i++
+			return i, &SyntaxError{Offset: i, Cause: fmt.Sprintf("a string holds %q, which must be escaped", text[i])}
 		}
 	}
 }

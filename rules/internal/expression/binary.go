@@ -13,6 +13,7 @@ import (
 	"github.com/jostle/jostle/rules/internal/match"
 	"github.com/jostle/jostle/rules/internal/operator"
 	"github.com/jostle/jostle/rules/internal/pattern"
+	"github.com/jostle/jostle/rules/internal/seek"
 	"github.com/jostle/jostle/rules/internal/value"
 	"github.com/jostle/jostle/sdk"
 )
@@ -72,7 +73,11 @@ func (r *rewriter) search(n *ast.BinaryNode) operand {
 	left, right := r.as(n.Left, sdk.String), r.as(n.Right, sdk.String)
 	o := r.observed(func(_ *Machine, a, b any) (bool, error) { return index(a.(string), b.(string)) >= 0, nil }, at, left, right)
 	if part, ok := right.value.(string); ok {
-		o.shortcut = onText(left.variable, func(text string) bool { return index(text, part) >= 0 })
+		holds := func(text string) bool { return index(text, part) >= 0 }
+		if needle := seek.NewNeedle(part); n.Operator == "contains" {
+			holds = needle.In
+		}
+		o.shortcut = onText(left.variable, holds)
 	}
 	return o
 }

@@ -8,10 +8,12 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/jostle/jostle/rules/internal/seek"
 )
 
 // replacement returns jostle's version of a function of expr's, or nil. expr's own would follow the
-// random order of a map, count bytes where len counts code points, overflow, or take quadratic time.
+// random order of a map, count bytes where len counts code points, overflow, or be slow.
 func replacement(name string) guard {
 	switch name {
 	case "keys":
@@ -24,6 +26,8 @@ func replacement(name string) guard {
 		return inCodePoints(strings.Index)
 	case "lastIndexOf":
 		return inCodePoints(strings.LastIndex)
+	case "len":
+		return length
 	case "int":
 		return truncate
 	case "uniq":
@@ -52,6 +56,16 @@ func inCodePoints(index func(text, part string) int) guard {
 		}
 		return utf8.RuneCountInString(text[:at]), nil
 	}
+}
+
+func length(_ *Machine, args []any) (any, error) {
+	switch v := args[0].(type) {
+	case []any:
+		return len(v), nil
+	case map[string]any:
+		return len(v), nil
+	}
+	return seek.Length(args[0].(string)), nil
 }
 
 func truncate(_ *Machine, args []any) (any, error) {

@@ -3,6 +3,8 @@ package expression
 import (
 	"cmp"
 	"unicode/utf8"
+
+	"github.com/jostle/jostle/rules/internal/seek"
 )
 
 // shortcut answers a condition without the machine and without allocating. It is sure only of
@@ -58,7 +60,7 @@ func comparison(left, right operand, equality bool, satisfied func(order int) bo
 			if len(text)/utf8.UTFMax > want {
 				return satisfied(1)
 			}
-			return satisfied(cmp.Compare(utf8.RuneCountInString(text), want))
+			return satisfied(cmp.Compare(seek.Length(text), want))
 		})
 	}
 	return nil

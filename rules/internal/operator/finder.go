@@ -76,9 +76,9 @@ func (n *foldedNeedle) scan(text string, from int, final bool) (spans [][2]int, 
 	folded, origins := n.foldFrom(text, from)
 	open = len(text)
 	if !final {
-		open = origins[unfinished(folded, 0, []string{n.text})]
+		open = origins[unfinished(folded, 0, []string{n.Text})]
 	}
-	for _, span := range appendOccurrences(nil, folded, 0, len(folded), n.text) {
+	for _, span := range appendOccurrences(nil, folded, 0, len(folded), n.Text) {
 		start, last := origins[span[0]], origins[span[1]-1]
 		if start < open {
 			_, size := utf8.DecodeRuneInString(text[last:])

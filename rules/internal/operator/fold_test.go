@@ -29,10 +29,10 @@ func TestFoldedSearchEqualsFoldingTheText(t *testing.T) {
 		needle := newFoldedNeedle(strings.Repeat("-", rapid.SampledFrom([]int{0, 0, 33}).Draw(t, "length")) + rapid.StringOfN(letters, 1, 3, -1).Draw(t, "needle"))
 		for range 20 {
 			text := strings.Repeat("-", rapid.IntRange(0, 60).Draw(t, "padding")) + rapid.StringOfN(letters, 0, 12, -1).Draw(t, "text")
-			want := strings.Contains(fold(text), needle.text)
+			want := strings.Contains(fold(text), needle.Text)
 			span, found := needle.span(text)
-			if needle.in(text) != want || found != want || found && !strings.Contains(fold(text[span[0]:span[1]]), needle.text) {
-				t.Fatalf("%q in %q: want %v, span %v", needle.text, text, want, span)
+			if needle.in(text) != want || found != want || found && !strings.Contains(fold(text[span[0]:span[1]]), needle.Text) {
+				t.Fatalf("%q in %q: want %v, span %v", needle.Text, text, want, span)
 			}
 		}
 	})

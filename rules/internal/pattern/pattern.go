@@ -13,6 +13,7 @@ import (
 
 	"github.com/dlclark/regexp2/v2/syntax"
 
+	"github.com/jostle/jostle/rules/internal/seek"
 	"github.com/jostle/jostle/rules/regex"
 )
 
@@ -30,7 +31,7 @@ type matcher interface {
 type Pattern struct {
 	matcher matcher
 	// required is a text that every match holds, which rules out most texts at little cost.
-	required string
+	required seek.Needle
 	outline  func() (*linear, error)
 }
 
@@ -53,7 +54,7 @@ func compile(source string, linearTime bool) (*Pattern, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w%s", invalid(err), spelling(source))
 	}
-	p := &Pattern{required: required(tree.Root)}
+	p := &Pattern{required: seek.NewNeedle(required(tree.Root))}
 	p.outline = sync.OnceValues(func() (*linear, error) { return newOutline(tree.Root) })
 	switch {
 	case !linearTime:
@@ -103,7 +104,7 @@ func required(node *syntax.RegexNode) string {
 
 // Match reports whether the pattern matches anywhere in the text. An error is a *value.Broken.
 func (p *Pattern) Match(text string) (bool, error) {
-	if !strings.Contains(text, p.required) {
+	if !p.required.In(text) {
 		return false, nil
 	}
 	return p.matcher.match(text)
@@ -111,7 +112,7 @@ func (p *Pattern) Match(text string) (bool, error) {
 
 // Find returns the byte spans of at most n matches, or of all if n is negative.
 func (p *Pattern) Find(text string, n int) ([][2]int, error) {
-	if !strings.Contains(text, p.required) {
+	if !p.required.In(text) {
 		return nil, nil
 	}
 	return p.matcher.find(text, n)
