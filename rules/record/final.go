@@ -24,9 +24,6 @@ func FinalAnswer(reply string) (answer string, reached bool) {
 }
 
 func afterReasoning(reply string) (answer string, reached bool) {
-	if !strings.ContainsAny(reply, "<[◁") {
-		return reply, true
-	}
 	answer = afterOpenReasoning(reply)
 	for {
 		inside, closing := cutOpeningTag(strings.TrimSpace(answer))

@@ -92,8 +92,11 @@ func (c comparison) leadIns(got, want string, likeness float64) match {
 const maxRespelledBytes = 100
 
 func (c comparison) prose(got, want string) match {
+	if strings.EqualFold(got, want) {
+		return match{likeness: 1}
+	}
 	likeness := c.measure.of(got, want)
-	if min(len(got), len(want)) > maxRespelledBytes && likeness < c.measure.bound()/2 {
+	if max(len(got), len(want)) > maxRespelledBytes && likeness < c.measure.bound()/2 {
 		return c.unlike(likeness)
 	}
 	gotTerms, gotSpelled := contrast.Read(got)
