@@ -234,3 +234,8 @@ func TestOpenlayerListsFailANullOutput(t *testing.T) {
 		}
 	}
 }
+
+func TestAStatisticOfOpenlayersOwnColumnNeedsRows(t *testing.T) {
+	text, _ := translate(t, "tests.json", testOf("columnAverage", limit("columnAverage", "<", "9", parameter("column_name", `"openlayer_latency"`))))
+	wantParts(t, text, `threshold = "rows > 0 and mean(`)
+}

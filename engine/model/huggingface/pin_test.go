@@ -175,7 +175,7 @@ func TestOnlyAModelWithAPrefixLosesItsCachedAnswers(t *testing.T) {
 }
 
 func TestAChangeToTheWorkerIsWeighed(t *testing.T) {
-	const weighed = "29c89b46bd41f018d95c00686757a4a31733d7b24c4763df98aa411f32024589"
+	const weighed = "274607a24a2e8af9f8e2737208814720fa34cfa2597a4e14f64c45e2c8da0484"
 	if hash, _ := hashFolder(workerFiles); hash != weighed {
 		t.Errorf("the worker has changed. If any answer can change with it, change identity or workerRevision; then set weighed to %s", hash)
 	}

@@ -91,7 +91,7 @@ type outcome struct {
 	err     error
 }
 
-const chatModel = "type = 'openai'\nname = 'm'\nbase_url = '${SERVER}/v1'\n"
+const benchModel = "type = 'openai'\nname = 'm'\nbase_url = '${SERVER}/v1'\n"
 
 func (b *bench) run(model, test string) (o outcome) {
 	b.t.Helper()
@@ -133,7 +133,7 @@ func TestAFaultUnderStatus200IsRetriedAndNeverJudgedOrCached(t *testing.T) {
 		"row 3": `"error":"provider left"`,
 	}
 	b := newBench(t, 4, func(text string) (int, string) { return 200, `{"choices":[{` + faults[text] + `}]}` })
-	got := b.run(chatModel+"retries = 1", lenient)
+	got := b.run(benchModel+"retries = 1", lenient)
 	if got.Errors != 4 || got.calls != 8 || strings.Contains(got.written, "half") || !strings.Contains(got.written, "provider left") {
 		t.Errorf("got %+v", got)
 	}
@@ -142,7 +142,7 @@ func TestAFaultUnderStatus200IsRetriedAndNeverJudgedOrCached(t *testing.T) {
 func TestAReplyCutOffBeforeItsAnswerIsAnError(t *testing.T) {
 	contents := map[string]string{"row 0": "", "row 1": "\n\n", "row 2": "<think>Let me see", "row 3": "<think>So.</think>\n", "row 4": "<think>So.</think>It is"}
 	b := newBench(t, 5, func(text string) (int, string) { return ends(contents[text], "length") })
-	got := b.run(chatModel, lenient)
+	got := b.run(benchModel, lenient)
 	if got.Errors != 4 || got.Passed != 1 || got.calls != 5 || !strings.Contains(got.written, "max_completion_tokens") {
 		t.Errorf("got %+v", got)
 	}
@@ -150,10 +150,10 @@ func TestAReplyCutOffBeforeItsAnswerIsAnError(t *testing.T) {
 
 func TestAFaultThatWasCachedIsAskedAgain(t *testing.T) {
 	b := newBench(t, 3, says)
-	b.run(chatModel, lenient)
+	b.run(benchModel, lenient)
 	b.rewrite(`"row 0","meta":{"finish_reason":"stop"`, `"","meta":{"finish_reason":"length"`)
 	b.rewrite(`"row 1","meta":{"finish_reason":"stop"`, `"ro","meta":{"finish_reason":"error"`)
-	if got := b.run(chatModel, "assert = 'output == input'"); got.Passed != 3 || got.calls != 2 {
+	if got := b.run(benchModel, "assert = 'output == input'"); got.Passed != 3 || got.calls != 2 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -182,7 +182,7 @@ func TestARunStopsOnlyIfItsFirstInputsAreRefusedAlike(t *testing.T) {
 				}
 				return c.status, fmt.Sprintf(`{"error":{"message":%q}}`, strings.ReplaceAll(c.message, "ROW", fmt.Sprint(row)))
 			})
-			got := b.run(chatModel+"concurrency = 1", lenient)
+			got := b.run(benchModel+"concurrency = 1", lenient)
 			if c.stops {
 				if !errors.Is(got.err, engine.ErrInvalid) || got.calls > 10 || !strings.Contains(got.err.Error(), "refused alike") {
 					t.Errorf("got %d calls and %v", got.calls, got.err)
@@ -202,7 +202,7 @@ func TestRowsThatAloneAreLeftToAskDoNotStopARun(t *testing.T) {
 		return says("fine")
 	})
 	for range 2 {
-		if got := b.run(chatModel+"concurrency = 1", lenient); got.err != nil || got.Passed != 10 {
+		if got := b.run(benchModel+"concurrency = 1", lenient); got.err != nil || got.Passed != 10 {
 			t.Errorf("got %+v and %v", got.Test, got.err)
 		}
 	}
@@ -211,19 +211,19 @@ func TestRowsThatAloneAreLeftToAskDoNotStopARun(t *testing.T) {
 func TestParamsGoOutInTheSuitesOrder(t *testing.T) {
 	b := newBench(t, 1, says)
 	const schema = `params = { top_p = 1, tools = [{ z = 1, a = 2 }], schema = { type = "object", properties = { %s = {}, %s = {} } } }`
-	b.run(chatModel+fmt.Sprintf(schema, "reasoning", "answer"), lenient)
+	b.run(benchModel+fmt.Sprintf(schema, "reasoning", "answer"), lenient)
 	const want = `"top_p":1,"tools":[{"z":1,"a":2}],"schema":{"type":"object","properties":{"reasoning":{},"answer":{}}}}`
 	if _, body := b.server.Last(); !strings.HasSuffix(string(body), want) {
 		t.Errorf("the server got %s", body)
 	}
-	if got := b.run(chatModel+fmt.Sprintf(schema, "answer", "reasoning"), lenient); got.calls != 1 {
+	if got := b.run(benchModel+fmt.Sprintf(schema, "answer", "reasoning"), lenient); got.calls != 1 {
 		t.Error("an answer to a schema in another order was used")
 	}
 	sorted := `params = { schema = { properties = { answer = {}, reasoning = {} }, type = "object" }, tools = [{ a = 2, z = 1 }], top_p = 1 }`
-	if got := b.run(chatModel+sorted, lenient); got.calls != 0 {
+	if got := b.run(benchModel+sorted, lenient); got.calls != 0 {
 		t.Error("an order that changes no answer was asked again")
 	}
-	b.run(chatModel+"[model.params.z.properties]\nb.y = 1\nb.x = 2\na = 3\n[model.params.a]", lenient)
+	b.run(benchModel+"[model.params.z.properties]\nb.y = 1\nb.x = 2\na = 3\n[model.params.a]", lenient)
 	if _, body := b.server.Last(); !strings.HasSuffix(string(body), `"z":{"properties":{"b":{"y":1,"x":2},"a":3}},"a":{}}`) {
 		t.Errorf("the server got %s", body)
 	}
@@ -232,7 +232,7 @@ func TestParamsGoOutInTheSuitesOrder(t *testing.T) {
 func TestRulesSeeASecretThatNoReportOrCacheHolds(t *testing.T) {
 	for name, model := range map[string]string{
 		"an address": "type = 'openai'\nname = 'm'\nbase_url = '${SERVER}/${DEPLOY}'",
-		"a key":      chatModel + "api_key_env = 'DEPLOY'",
+		"a key":      benchModel + "api_key_env = 'DEPLOY'",
 		"a header":   "type = 'http'\nurl = '${SERVER}'\nheaders.X-Team = '${DEPLOY}'\noutput = 'response.choices[0].message.content'",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -262,7 +262,7 @@ func TestASecretInAnotherFormStaysOutToo(t *testing.T) {
 		return says(map[string]string{"row 0": inBase64, "row 1": strings.ReplaceAll(key, "&", "&amp;"), "row 2": key}[text])
 	})
 	for _, model := range []string{
-		chatModel + "api_key_env = 'KEY'",
+		benchModel + "api_key_env = 'KEY'",
 		"type = 'http'\nurl = '${SERVER}'\nheaders.K = '${KEY}'\nrequest = '{messages: [{content: input}]}'\noutput = 'response?.choices?.[0].message.content'",
 	} {
 		got := b.run(model, "assert = 'output[:12] == input'")
@@ -271,7 +271,16 @@ func TestASecretInAnotherFormStaysOutToo(t *testing.T) {
 		}
 	}
 	t.Setenv("KEY", "another value")
-	if got := b.run(chatModel+"api_key_env = 'KEY'", lenient); got.calls != 4 {
+	if got := b.run(benchModel+"api_key_env = 'KEY'", lenient); got.calls != 4 {
 		t.Errorf("an answer with a secret that cannot be put back was used: %d calls", got.calls)
+	}
+}
+
+func TestASecretInsidePersonalDataUncoversNoneOfIt(t *testing.T) {
+	t.Setenv("DEPLOY", "support")
+	b := newBench(t, 1, func(string) (int, string) { return says("Mail jo.support@example.com") })
+	got := b.run(benchModel+"headers.X-Team = '${DEPLOY}'", "assert = 'not has_pii(output)'")
+	if got.Failed != 1 || !strings.Contains(got.written, "Mail "+strings.Repeat("*", 22)) {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -9,7 +9,7 @@ import transformers
 
 from .batching import Encoder
 from .cpu import use_onednn
-from .settings import Settings, SuiteError
+from .settings import Settings, Source, SuiteError
 
 # The library is loaded lazily and its factories are untyped.
 library: Any = transformers
@@ -103,9 +103,9 @@ class Loader:
         # RoBERTa and its kin number their positions from 2.
         return count - 2 if count % 128 == 2 else count
 
-    def json_file(self, name: str) -> Any:
+    def json_file(self, name: str, source: Source | None = None) -> Any:
         """Returns a JSON file of the model's, or None if it has none of that name."""
-        source = self.settings.model
+        source = source or self.settings.model
         path = library.utils.cached_file(
             source.name,
             name,

@@ -2,15 +2,25 @@
 
 import wave
 from collections.abc import Iterator
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import numpy
+from huggingface_hub import snapshot_download
 
 from .loading import Loader, library
 from .settings import Predictor, Reply, SuiteError, Texts
 
 SAMPLE_RATE = 16000
 MAX_BATCH_CLIPS = 8
+WITH_LM = "Wav2Vec2ProcessorWithLM"
+PROCESSOR_CONFIGS = (
+    "preprocessor_config.json",
+    "processor_config.json",
+    "tokenizer_config.json",
+)
 
 
 def read_clip(path: str) -> Any:
@@ -19,29 +29,39 @@ def read_clip(path: str) -> Any:
     return numpy.frombuffer(frames, dtype="<i2").astype(numpy.float32) / 32768
 
 
-def load_processor(loader: Loader) -> Any:
+def load_processor(loader: Loader) -> tuple[Any, Any]:
+    """Returns the processor, and the decoder of its language model or None."""
     source = loader.settings.tokenizer
     args = loader.settings.hub_args(source)
-    try:
-        return library.AutoProcessor.from_pretrained(source.name, **args)
-    except ImportError as error:
-        if "pyctcdecode" not in str(error):
-            raise
-    loader.notes.append(
-        "its language model is left out, so expect more word errors than it has in "
-        "use; install pyctcdecode and kenlm to test with it"
-    )
-    return library.Wav2Vec2Processor(
+    configs = (loader.json_file(name, source) or {} for name in PROCESSOR_CONFIGS)
+    if not any(config.get("processor_class") == WITH_LM for config in configs):
+        return library.AutoProcessor.from_pretrained(source.name, **args), None
+    # That class's own from_pretrained is broken in some releases of transformers.
+    processor = library.Wav2Vec2Processor(
         library.AutoFeatureExtractor.from_pretrained(source.name, **args),
         library.AutoTokenizer.from_pretrained(source.name, **args),
     )
+    if not (find_spec("pyctcdecode") and find_spec("kenlm")):
+        loader.notes.append(
+            "its language model is left out, so expect more word errors than it has "
+            "in use; install pyctcdecode and kenlm to test with it"
+        )
+        return processor, None
+    folder = source.name
+    if not Path(folder).is_dir():
+        wanted = ["alphabet.json", "language_model/*"]
+        folder = snapshot_download(
+            source.name, revision=source.revision, allow_patterns=wanted
+        )
+    decoders = import_module("pyctcdecode").BeamSearchDecoderCTC
+    return processor, decoders.load_from_dir(folder)
 
 
 def recogniser(loader: Loader) -> Predictor:
     settings, writes = loader.settings, loader.config.is_encoder_decoder
     auto_class = "AutoModelForSpeechSeq2Seq" if writes else "AutoModelForCTC"
     model = loader.weights(auto_class, unused="masked_spec_embed")
-    processor = load_processor(loader)
+    processor, decoder = load_processor(loader)
     extractor = processor.feature_extractor
     if extractor.sampling_rate != SAMPLE_RATE:
         raise SuiteError(
@@ -63,10 +83,8 @@ def recogniser(loader: Loader) -> Predictor:
         tensors = tensors.to(loader.device, model.dtype)
         if not writes:
             logits = model(**tensors, **settings.model_inputs).logits
-            if type(processor).__name__.endswith("WithLM"):
-                return [
-                    processor.decode(row).text for row in logits.float().cpu().numpy()
-                ]
+            if decoder:
+                return [decoder.decode(row) for row in logits.float().cpu().numpy()]
             return list(processor.batch_decode(logits.argmax(-1)))
         given = {"return_timestamps": True} if long else {}
         tokens = model.generate(**tensors, **(given | settings.model_inputs))

@@ -188,6 +188,10 @@ func (t *threshold) statistic(subtype string) rule {
 		r.skip = fmt.Sprintf("jostle has no equal of the statistic %q", statistic)
 	}
 	r.where = filled(t.column())
+	if measured[t.columnName()] != "" {
+		// No one column must be there, so data with none of them would be skipped.
+		r.gate = "rows > 0 and " + cmp.Or(r.gate, "failed == 0")
+	}
 	return r
 }
 
