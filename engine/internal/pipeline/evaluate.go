@@ -24,11 +24,17 @@ type finding struct {
 	cause any
 }
 
+// plainFailure is shared by the failures that have no cause of their own, which are nearly all.
+var plainFailure = suite.Finding{Verdict: suite.Fail}
+
 func ofRule(f suite.Finding) finding {
 	switch f.Verdict {
 	case suite.Pass:
 		return finding{verdict: report.Pass}
 	case suite.Fail:
+		if f == plainFailure {
+			return finding{verdict: report.Fail, cause: &plainFailure}
+		}
 		return finding{verdict: report.Fail, cause: new(f)}
 	}
 	return finding{verdict: report.Error, cause: new(f)}
