@@ -162,7 +162,7 @@ func skipNested(text string, i, depth int) (int, *SyntaxError) {
 
 func skipString(text string, i int) (int, *SyntaxError) {
 	for i++; ; {
-		i += seek.Unquoted(text[i:])
+		i += seek.InString(text[i:])
 		switch {
 		case i >= len(text):
 			return i, unexpected(text, len(text), "a closing quote")
@@ -175,7 +175,7 @@ func skipString(text string, i int) (int, *SyntaxError) {
 			if i, err = skipCodePoint(text, i); err != nil {
 				return i, err
 			}
-		default:
+		case text[i] < ' ':
 			return i, &SyntaxError{Offset: i, Cause: fmt.Sprintf("a string holds %q, which must be escaped", text[i])}
 		}
 	}

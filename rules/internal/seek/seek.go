@@ -1,4 +1,4 @@
-// Package seek has the searches in which a policy spends most of its time. On amd64 they read sixteen
+// Package seek has the searches in which a policy spends most of its time. On amd64 they read 32
 // bytes at a time.
 package seek
 
@@ -38,8 +38,8 @@ func Length(text string) int {
 	return plain + utf8.RuneCountInString(text[plain:])
 }
 
-// portableUnquoted is Unquoted in plain Go.
-func portableUnquoted(text string) int {
+// portableInString is InString in plain Go. It stops at every escape.
+func portableInString(text string) int {
 	at := 0
 	for ; at+8 <= len(text); at += 8 {
 		w := word(text[at:])

@@ -2,8 +2,8 @@
 
 package seek
 
-// Unquoted returns the length of what a JSON string can hold as it is: up to a quote, a backslash or a
-// control character.
-func Unquoted(text string) int { return portableUnquoted(text) }
+// InString returns the length of a start of the text that is sure to be inside a JSON string. It may
+// stop early, but never inside an escape.
+func InString(text string) int { return portableInString(text) }
 
 func pair(text string, starts int, a, b *probe) int { return portablePair(text, starts, a, b) }

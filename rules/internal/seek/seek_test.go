@@ -18,22 +18,49 @@ func TestMain(m *testing.M) {
 }
 
 func TestEachByteAtEachPlace(t *testing.T) {
-	for length := range 50 {
+	for _, length := range []int{1, 7, 8, 9, 31, 32, 33, 64, 75} {
 		plain := strings.Repeat("a", length)
-		if Unquoted(plain) != length || portableUnquoted(plain) != length || ASCII(plain) != length {
-			t.Fatalf("%d plain bytes are cut short", length)
-		}
 		for at := range length {
 			for c := range 256 {
 				text, want := plain[:at]+string([]byte{byte(c)})+plain[at+1:], length
 				if c < ' ' || c == '"' || c == '\\' {
 					want = at
 				}
-				if Unquoted(text) != want || portableUnquoted(text) != want {
-					t.Fatalf("%q: got %d and %d, want %d", text, Unquoted(text), portableUnquoted(text), want)
+				if got := skipAll(text); got != want || portableInString(text) != want {
+					t.Fatalf("%q: got %d and %d, want %d", text, got, portableInString(text), want)
 				}
 				if Length(text+"é") != utf8.RuneCountInString(text+"é") || (ASCII(text) == at) != (c >= utf8.RuneSelf) {
 					t.Fatalf("%q is counted wrongly", text)
+				}
+			}
+		}
+	}
+}
+
+// skipAll calls InString until it makes no more progress.
+func skipAll(text string) (at int) {
+	for step := InString(text); step > 0; step = InString(text[at:]) {
+		at += step
+	}
+	return at
+}
+
+func TestInStringStopsBeforeAnyDoubtAndNeverInsideAnEscape(t *testing.T) {
+	for _, piece := range []string{`\n"`, `\""`, `\n\n\"n`, `\\"`, `\\n`, `\n\\\"`, `\u0041`, `\x`, "\\\n", `\`, "\\n\t"} {
+		for before := range 70 {
+			for after := range 35 {
+				text := strings.Repeat("n", before) + piece + strings.Repeat("a", after)
+				stops := map[int]bool{0: true}
+				for at := 0; at < len(text) && text[at] >= ' ' && text[at] != '"'; stops[at] = true {
+					if strings.HasPrefix(text[at:], `\n`) || strings.HasPrefix(text[at:], `\"`) {
+						at++
+					} else if text[at] == '\\' {
+						break
+					}
+					at++
+				}
+				if got := skipAll(text); !stops[got] || got < before {
+					t.Fatalf("%q: got %d", text, got)
 				}
 			}
 		}
