@@ -78,7 +78,7 @@ func (l *decisionLog) write(policy *Policy, o proxy.Outcome) {
 	}
 	line := map[string]any{}
 	if violations := slices.Concat(o.Decision.Violations, o.Elsewhere); !slices.ContainsFunc(violations, rules.Violation.Redacted) {
-		line = masked(o.Record, hider(policy, violations), policy.Mask).(map[string]any)
+		line = masked(o.Record, hider(policy, rules.Decision{Violations: violations}), policy.Mask).(map[string]any)
 	}
 	line["jostle"] = entry
 	data, err := json.Marshal(line)
@@ -90,23 +90,13 @@ func (l *decisionLog) write(policy *Policy, o proxy.Outcome) {
 	}
 }
 
-// hider hides what the rules matched in whichever column it stands, and what the policy's detectors find.
-func hider(policy *Policy, violations rules.Violations) func(string) string {
-	var spans []rules.Span
-	for _, v := range violations {
-		spans = append(spans, v.Spans()...)
-	}
-	slices.SortFunc(spans, func(a, b rules.Span) int {
-		return cmp.Or(cmp.Compare(a.Column, b.Column), cmp.Compare(a.Start, b.Start))
-	})
+// hider hides what the rules matched, where they did and in any other column, and what the policy's
+// detectors find.
+func hider(policy *Policy, decision rules.Decision) func(string) string {
 	var matches []string
-	for i, span := range spans {
-		matches = append(matches, span.Text())
-		// Where two overlap, the first is replaced and the second is no longer whole.
-		for _, earlier := range spans[max(0, i-len(violations)):i] {
-			if earlier.Column == span.Column && span.Start < earlier.End && earlier.End < span.End {
-				matches = append(matches, span.Text()[earlier.End-span.Start:])
-			}
+	for _, v := range decision.Violations {
+		for _, span := range v.Spans() {
+			matches = append(matches, span.Text())
 		}
 	}
 	slices.SortFunc(matches, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
@@ -115,7 +105,7 @@ func hider(policy *Policy, violations rules.Violations) func(string) string {
 		pairs = append(pairs, match, strings.Repeat("*", utf8.RuneCountInString(match)))
 	}
 	replacer := strings.NewReplacer(pairs...)
-	return func(text string) string { return policy.Mask(replacer.Replace(text)) }
+	return func(text string) string { return policy.Mask(replacer.Replace(decision.Hidden(text))) }
 }
 
 // masked copies a value with mask applied to its strings and numbers, and maskKey to its keys.

@@ -122,15 +122,22 @@ func watchMemory(pid int, done <-chan struct{}) (peakMB float64) {
 	tick := time.NewTicker(5 * time.Millisecond)
 	defer tick.Stop()
 	for {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-		if _, rest, ok := strings.Cut(string(status), "VmHWM:"); ok {
-			kb, _ := strconv.ParseFloat(strings.Fields(rest)[0], 64)
-			peakMB = max(peakMB, kb*1024/1e6)
-		}
+		peakMB = max(peakMB, PeakMB(pid))
 		select {
 		case <-done:
 			return peakMB
 		case <-tick.C:
 		}
 	}
+}
+
+// PeakMB returns the most memory that a running process has had, or 0 once it has ended.
+func PeakMB(pid int) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, rest, ok := strings.Cut(string(status), "VmHWM:")
+	if !ok {
+		return 0
+	}
+	kb, _ := strconv.ParseFloat(strings.Fields(rest)[0], 64)
+	return kb * 1024 / 1e6
 }
