@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/jostle/jostle/rules/internal/expression"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
 )
@@ -77,7 +78,7 @@ func Compile(name string, src []byte, options ...Option) (*Policy, error) {
 			p.skipped = append(p.skipped, Skipped{t.Name, reason})
 			fmt.Fprintf(&reasons, "\n%s: %s: %s", t.Place, t.Name, reason)
 		} else {
-			p.rules = append(p.rules, &rule{Test: t, Anatomy: t.Anatomy()})
+			p.rules = append(p.rules, &rule{Test: t, Anatomy: *expression.AnatomyOf(t)})
 		}
 	}
 	if len(p.rules) == 0 {

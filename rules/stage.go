@@ -12,7 +12,7 @@ import (
 // rule is a test that applies to one record.
 type rule struct {
 	*suite.Test
-	suite.Anatomy
+	expression.Anatomy
 	// onSideText says that the rule holds wherever its bans find nothing.
 	onSideText bool
 }

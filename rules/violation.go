@@ -70,11 +70,19 @@ type Span struct {
 	Start, End int
 
 	runeStart, runeEnd int
-	text               string
+	source             string
 }
 
 // Text returns what matched, not masked.
-func (s Span) Text() string { return s.text }
+func (s Span) Text() string {
+	if s.source == "" {
+		return ""
+	}
+	return s.source[s.Start:s.End]
+}
+
+// Source returns the column's text, in which Start and End count, not masked.
+func (s Span) Source() string { return s.source }
 
 // MarshalJSON writes column, start and end.
 func (s Span) MarshalJSON() ([]byte, error) { return appendSpan(nil, s), nil }
@@ -97,8 +105,7 @@ func (m columnMatches) appendSpans(spans []Span) []Span {
 	for _, span := range m.spans {
 		runes += utf8.RuneCountInString(m.text[at:span[0]])
 		at = span[0]
-		text := m.text[at:span[1]]
-		spans = append(spans, Span{m.column, at, span[1], runes, runes + utf8.RuneCountInString(text), text})
+		spans = append(spans, Span{m.column, at, span[1], runes, runes + utf8.RuneCountInString(m.text[at:span[1]]), m.text})
 	}
 	return spans
 }

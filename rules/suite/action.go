@@ -9,18 +9,10 @@ import (
 	"github.com/jostle/jostle/sdk"
 )
 
-// Anatomy is what a test forbids and reads. It serves package rules; a program that embeds jostle has
-// no need of it.
-type Anatomy struct {
-	Bans expression.Bans
-	// Reads names the variables of the assertion, and WhereReads those of the where. A column is row.NAME.
-	Reads, WhereReads []string
-}
+// sealedAnatomy keeps the embedded field of Test unexported.
+type sealedAnatomy = expression.Sealed
 
-// Anatomy describes the test's assertion and where.
-func (t *Test) Anatomy() Anatomy { return t.anatomy }
-
-func anatomyOf(t *Test, f fields) (a Anatomy) {
+func dissect(t *Test, f fields) (a expression.Anatomy) {
 	if t.where != nil {
 		a.WhereReads = t.where.Reads
 	}
@@ -43,7 +35,7 @@ func anatomyOf(t *Test, f fields) (a Anatomy) {
 }
 
 func (c *compiler) action(t *Test, f fields) {
-	t.Action, t.anatomy = f.text("action"), anatomyOf(t, f)
+	t.Action, t.sealedAnatomy = f.text("action"), expression.Seal(dissect(t, f))
 	switch {
 	case t.Action == "" && t.Warning:
 		t.Action = "log"
@@ -54,7 +46,7 @@ func (c *compiler) action(t *Test, f fields) {
 	if t.Action != "mask" || hasMistake {
 		return
 	}
-	bans := t.anatomy.Bans
+	bans := expression.AnatomyOf(t).Bans
 	other := slices.IndexFunc(bans.List, func(ban expression.Ban) bool {
 		return !slices.Contains([]string{"output", "input", "row.input"}, ban.Subject.Name)
 	})

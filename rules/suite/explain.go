@@ -212,8 +212,9 @@ func (e *Evaluator) explainRule(t *Test, c *Case) Explanation {
 
 // spanListed points at the first match that a rule on a list of them, such as urls, forbids.
 func (e *Evaluator) spanListed(ctx context.Context, t *Test, c *Case, x *Explanation) {
-	for i := range t.anatomy.Bans.List {
-		ban := &t.anatomy.Bans.List[i]
+	bans := expression.AnatomyOf(t).Bans.List
+	for i := range bans {
+		ban := &bans[i]
 		column, isColumn := strings.CutPrefix(ban.Subject.Name, "row.")
 		if !ban.Listed || !isColumn && column != "output" && column != "input" {
 			continue

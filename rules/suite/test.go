@@ -53,7 +53,7 @@ type Test struct {
 	message    string
 	examples   []example
 	names      *names
-	anatomy    Anatomy
+	sealedAnatomy
 }
 
 // Step is one perturbation of a chain.

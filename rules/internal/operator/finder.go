@@ -1,7 +1,6 @@
 package operator
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -39,7 +38,7 @@ func (p phrases) scan(text string, from int, final bool) (spans [][2]int, open i
 	for _, phrase := range p.sorted {
 		spans = appendOccurrences(spans, text, from, open, phrase)
 	}
-	slices.SortStableFunc(spans, func(a, b [2]int) int { return cmp.Compare(a[0], b[0]) })
+	slices.SortFunc(spans, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
 	return spans, open
 }
 

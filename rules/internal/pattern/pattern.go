@@ -20,6 +20,9 @@ import (
 // MaxBytes is the length of the longest pattern.
 const MaxBytes = 64 << 10
 
+// canBacktrack is a constant, so that a WebAssembly module does not link the backtracker.
+const canBacktrack = runtime.GOARCH != "wasm"
+
 type matcher interface {
 	match(text string) (bool, error)
 	find(text string, n int) ([][2]int, error)
@@ -36,7 +39,7 @@ type Pattern struct {
 }
 
 // Compile reads a regex in which \d, \w, \s and \b know Unicode, and $ is the very end of the text.
-func Compile(source string) (*Pattern, error) { return compile(source, runtime.GOARCH == "wasm") }
+func Compile(source string) (*Pattern, error) { return compile(source, !canBacktrack) }
 
 func compile(source string, linearTime bool) (*Pattern, error) {
 	if len(source) > MaxBytes {
@@ -57,7 +60,7 @@ func compile(source string, linearTime bool) (*Pattern, error) {
 	p := &Pattern{required: seek.NewNeedle(required(tree.Root))}
 	p.outline = sync.OnceValues(func() (*linear, error) { return newOutline(tree.Root) })
 	switch {
-	case !linearTime:
+	case canBacktrack && !linearTime:
 		p.matcher, err = newBacktracker(translated)
 	case atomic:
 		err = needsBacktracking("an atomic group or a possessive quantifier")
