@@ -37,15 +37,19 @@ func (c *client) Write(data []byte) (n int, _ error) {
 	if c.err != nil {
 		return 0, c.err
 	}
-	_ = c.control.SetWriteDeadline(time.Now().Add(stallTimeout))
+	c.startDeadline()
 	c.unflushed = true
 	n, c.err = c.ResponseWriter.Write(data)
 	return n, c.err
 }
 
+// startDeadline replaces the server's own, which counts the wait for the model.
+func (c *client) startDeadline() { _ = c.control.SetWriteDeadline(time.Now().Add(stallTimeout)) }
+
 func (c *client) flush() error {
 	if c.unflushed && c.err == nil {
 		c.unflushed = false
+		c.startDeadline()
 		if err := c.control.Flush(); !errors.Is(err, http.ErrNotSupported) {
 			c.err = err
 		}

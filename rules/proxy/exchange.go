@@ -48,7 +48,7 @@ func (x *exchange) serve(r *http.Request) {
 		return
 	}
 	x.called = time.Now()
-	response, err := x.call(x.ctx, r, strings.NewReader(body))
+	response, err := x.call(x.ctx, r, body)
 	if err != nil {
 		x.fail("the upstream did not answer", err)
 		return

@@ -110,6 +110,7 @@ func isPlain(p string) bool {
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	out := newClient(w)
+	defer out.startDeadline() // for what the server writes last
 	spoken := apiAt(r.URL.Path)
 	switch {
 	case spoken != nil && r.Method == http.MethodPost:

@@ -9,12 +9,16 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/jostle/jostle/rules/proxy"
 	"github.com/tidwall/gjson"
+	"pgregory.net/rapid"
 )
 
 const chatPath = "/v1/chat/completions"
@@ -374,4 +378,86 @@ func TestEachReplyHasOneOutcome(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestALongRequestArrivesWholeAndIsNotKept(t *testing.T) {
+	const size = 8 << 20
+	liveBytes := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if n, err := io.Copy(io.Discard, r.Body); n != size || err != nil {
+			t.Errorf("got %d bytes, and %v", n, err)
+		}
+		w.Header().Set("Content-Type", "text/event-stream")
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	}))
+	defer model.Close()
+	server := httptest.NewServer(newProxy(t, compile(t, flowing), proxy.Options{Upstream: model.URL}))
+	defer server.Close()
+	before := liveBytes()
+	from, to := io.Pipe()
+	go func() { fmt.Fprint(to, `{"model":"m"}`+strings.Repeat(" ", size-13)); to.Close() }()
+	response, err := http.Post(server.URL+chatPath, "", from)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if kept := liveBytes() - before; kept > size/2 {
+		t.Errorf("an open stream keeps %d bytes", kept)
+	}
+}
+
+func TestTheServersWriteTimeoutDoesNotCountTheWaitForTheModel(t *testing.T) {
+	eachWay(t, func(t *testing.T, f format, _ bool, says func(script) upstream) {
+		server := httptest.NewUnstartedServer(newProxy(t, compile(t, flowing), proxy.Options{Transport: says(saying("!"))}))
+		server.Config.WriteTimeout = time.Nanosecond
+		server.Start()
+		defer server.Close()
+		response, err := http.Post(server.URL+f.path, "", strings.NewReader("{}"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer response.Body.Close()
+		if body, err := io.ReadAll(response.Body); err != nil || !bytes.Contains(body, []byte(`"!"`)) {
+			t.Errorf("got %s and %v", body, err)
+		}
+	})
+}
+
+func TestAToolCallThatNeverEndsIsAnError(t *testing.T) {
+	f := formats["responses"]
+	reply := through(t, compile(t, flowing), f.path, streaming(eventStream(
+		obj{"type": "response.created", "response": responseWith("in_progress")},
+		obj{"type": "response.output_item.added", "item": obj{"type": "function_call", "name": "send", "arguments": ""}},
+		obj{"type": "response.completed", "response": responseWith("completed")})))
+	if !f.hear(t, reply).failed || strings.Contains(reply.Body.String(), "send") {
+		t.Errorf("got %s", reply.Body)
+	}
+}
+
+// Whatever is changed in a stream, the proxy must neither panic nor pass a match.
+func TestAMangledStreamLeaksNothing(t *testing.T) {
+	policy := compile(t, flowing)
+	values := regexp.MustCompile(`"[\w.]+"|\d+|\[\]|\{\}|null`)
+	for _, f := range formats {
+		events := f.events(script{[]string{ticket}, []string{`{"a":"` + ticket + `"}`}, [][]string{{"a " + ticket}, {ticket}}})
+		rapid.Check(t, func(r *rapid.T) {
+			for range 3 {
+				order := rapid.SliceOfN(rapid.SampledFrom(events), 0, 2).Draw(r, "strays")
+				at := rapid.IntRange(0, len(events)-1).Draw(r, "place")
+				stream := eventStream(slices.Concat(events[:at], order, events[at+rapid.IntRange(0, 1).Draw(r, "lost"):])...)
+				span := rapid.SampledFrom(values.FindAllStringIndex(stream, -1)).Draw(r, "value")
+				stream = stream[:span[0]] + rapid.SampledFrom([]string{"null", "1", "[]", "{}", `"x"`, "[null]"}).Draw(r, "new value") + stream[span[1]:]
+				reply := through(t, policy, f.path, replying(200, strings.NewReader(stream), "Content-Type", "text/event-stream"))
+				if strings.Contains(reply.Body.String(), "#123-é") {
+					r.Fatalf("%s\nleaks:\n%s", stream, reply.Body)
+				}
+			}
+		})
+	}
 }

@@ -239,9 +239,13 @@ func (s *responseStream) finish(name string, response *node) {
 		}
 	}
 	for _, item := range s.items {
-		if !item.closed && !s.reply.blocked {
-			s.closeItem(item.index, item.body)
+		if item.closed || s.reply.blocked {
+			continue
 		}
+		if !item.flows {
+			tree.Refuse("a tool's call never came whole")
+		}
+		s.closeItem(item.index, item.body)
 	}
 	s.output.end(finishReasonOf(response))
 	s.queue.then(func() { s.out.sendResponse(name, response.Set("output", s.out.output())) })

@@ -11,7 +11,10 @@ import (
 	"sync"
 )
 
-const idleConnections = 256
+const (
+	idleConnections = 256
+	smallBodyBytes  = 4 << 10
+)
 
 var sharedTransport = sync.OnceValue(func() http.RoundTripper {
 	transport, ok := http.DefaultTransport.(*http.Transport)
@@ -29,13 +32,13 @@ var hopHeaders = []string{
 }
 
 // call sends a client's request on. Nothing in the request chooses the host, and no redirect is followed.
-func (h *handler) call(ctx context.Context, r *http.Request, body io.Reader) (*http.Response, error) {
+func (h *handler) call(ctx context.Context, r *http.Request, body string) (*http.Response, error) {
 	target := *h.upstream
 	if strings.HasPrefix(r.URL.Path, "/v1/") {
 		target.Path = strings.TrimSuffix(target.Path, "/v1")
 	}
 	target.Path, target.RawQuery = target.Path+r.URL.Path, r.URL.RawQuery
-	request, err := http.NewRequestWithContext(ctx, r.Method, target.String(), body)
+	request, err := http.NewRequestWithContext(ctx, r.Method, target.String(), strings.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +47,25 @@ func (h *handler) call(ctx context.Context, r *http.Request, body io.Reader) (*h
 		request.Header.Del(strings.TrimSpace(name))
 	}
 	request.Header.Set("Accept-Encoding", "identity")
+	if len(body) > smallBodyBytes {
+		// The transport keeps a request until its reply ends, and a long prompt should not be kept so long.
+		request.Body = io.NopCloser(&spentReader{body})
+		request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(&spentReader{body}), nil }
+		defer func() { body = "" }()
+	}
 	return h.Transport.RoundTrip(request)
+}
+
+// spentReader lets go of its text once that has been read.
+type spentReader struct{ rest string }
+
+func (r *spentReader) Read(p []byte) (int, error) {
+	n := copy(p, r.rest)
+	if r.rest = r.rest[n:]; r.rest != "" {
+		return n, nil
+	}
+	r.rest = "" // an empty slice would still point into the text
+	return n, io.EOF
 }
 
 // pass forwards a request to a listed path, and its reply, unread.
@@ -55,7 +76,7 @@ func (h *handler) pass(out *client, r *http.Request) {
 	if !ok {
 		return
 	}
-	response, err := h.call(ctx, r, strings.NewReader(body))
+	response, err := h.call(ctx, r, body)
 	if err != nil {
 		out.sendError(failureStatus(ctx), "the upstream did not answer")
 		return
