@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -13,6 +14,9 @@ import (
 	"github.com/jostle/jostle/rules/proxy"
 	"github.com/spf13/cobra"
 )
+
+// serverGCPercent is low because open streams are most of a server's heap, and make little garbage.
+const serverGCPercent = 50
 
 func newServeCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -43,6 +47,9 @@ func newServeCommand(a *app) *cobra.Command {
 			return job.Invalid(errors.New("--timeout must be more than 0, and --drain at least 0"))
 		case options.Proxy.Upstream == "" && (flags.Changed("upstream") || flags.Changed("pass")):
 			return job.Invalid(errors.New("the proxy needs an address, as in --upstream https://api.openai.com"))
+		}
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(serverGCPercent)
 		}
 		hangUps := make(chan os.Signal, 1)
 		signal.Notify(hangUps, syscall.SIGHUP)

@@ -23,6 +23,8 @@ const (
 	tokenHeader = "X-Jostle-Token"
 	// maxPooledBytes keeps a rare large record from holding its memory.
 	maxPooledBytes = 64 << 10
+	// measuredBytes is the longest body that net/http gives a length by itself.
+	measuredBytes = 2048
 )
 
 var (
@@ -124,7 +126,11 @@ func refuse(w http.ResponseWriter, status int, why string) {
 
 func answer(w http.ResponseWriter, status int, body []byte) {
 	header := w.Header()
-	header["Content-Type"], header["Content-Length"] = jsonType, []string{strconv.Itoa(len(body))}
+	// Nothing caches a decision, so it needs no date.
+	header["Content-Type"], header["Date"] = jsonType, nil
+	if len(body) > measuredBytes {
+		header.Set("Content-Length", strconv.Itoa(len(body)))
+	}
 	w.WriteHeader(status)
 	_, _ = w.Write(body)
 }

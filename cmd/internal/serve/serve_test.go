@@ -230,3 +230,26 @@ func TestALineIsAnsweredBeforeTheNextComes(t *testing.T) {
 		}
 	}
 }
+
+func TestAPluginsCheckOutlastsAReload(t *testing.T) {
+	t.Setenv("JOSTLE_CACHE_DIR", t.TempDir())
+	greeting := func(word string) string {
+		return fmt.Sprintf("test = [{assert = \"output == abi1.greet('Ada')\"}]\nplugins.abi1 = {path = %q, config = {greeting = %q}}",
+			must(filepath.Abs("../../../plugins/testdata/abi1.wasm")), word)
+	}
+	path, called, reloaded := policyFile(t, greeting("Hello")), make(chan struct{}), make(chan struct{})
+	r := start(t, Options{Policy: path, Proxy: upstream(t, func(w http.ResponseWriter, _ *http.Request) {
+		close(called)
+		<-reloaded
+		fmt.Fprint(w, `{"choices":[{"message":{"content":"Hello Ada"}}]}`)
+	})})
+	r.expect("/v1/check", `{"output": "Hello Ada"}`, `"allow":true`)
+	var request sync.WaitGroup
+	request.Go(func() { r.expect("/v1/chat/completions", "{}", `"content":"Hello Ada"`) })
+	<-called
+	write(t, path, greeting("Hi"))
+	r.await("reloaded")
+	r.expect("/v1/check", `{"output": "Hello Ada"}`, `"allow":false`)
+	close(reloaded)
+	request.Wait()
+}

@@ -19,8 +19,7 @@ import (
 )
 
 const (
-	headerTimeout  = 10 * time.Second
-	requestTimeout = time.Minute
+	requestTimeout = 30 * time.Second
 	idleTimeout    = 2 * time.Minute
 	noteInterval   = 10 * time.Second
 	maxHeaderBytes = 64 << 10
@@ -95,7 +94,7 @@ func (s *server) serve(ctx context.Context, listener net.Listener) error {
 	defer endRequests()
 	web := &http.Server{
 		Handler: s, BaseContext: func(net.Listener) context.Context { return requests },
-		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
+		ReadTimeout: requestTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
 		// The proxy sets its own deadline before each write.
 		WriteTimeout: requestTimeout,
 		ErrorLog:     log.New(logWriter(s.Log), "", 0),
