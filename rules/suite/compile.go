@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/jostle/jostle/rules/internal/expression"
 	"github.com/jostle/jostle/rules/internal/function"
@@ -74,70 +73,6 @@ func (c *compiler) task() {
 	if !given && !c.root.has("task") && !c.catalogue.Partial {
 		c.knownTask = true
 	}
-}
-
-func (c *compiler) data() {
-	f := c.read(c.root.table("data"), " in [data]", dataKeys())
-	d := Data{
-		Format: f.text("format"), Input: f.texts("input"), Expected: f.text("expected"), Output: f.text("output"),
-		ID: f.text("id"), Columns: f.texts("columns"), Positive: f.text("positive"),
-		Encoding: f.text("encoding"), Delimiter: f.text("delimiter"), HeaderLine: f.whole("header_line"), Sheet: f.text("sheet"),
-		Scale: get[[]float64](f, "scale"), OutputScale: get[[]float64](f, "output_scale"), Words: c.words(f.table("words")),
-		AudioDir: f.path("audio_dir"), Adjmap: f.path("adjmap"), Normalize: f.texts("normalize"), CaseSensitive: get[bool](f, "case_sensitive"),
-		SampleRate: f.whole("sample_rate"),
-	}
-	for _, path := range f.texts("path") {
-		d.Paths = append(d.Paths, f.nodes["path"].Path(path))
-	}
-	if quoting, ok := f.values["quoting"].(bool); ok {
-		d.Quoting = &quoting
-	}
-	for _, node := range get[[]*source.Node](f, "templates") {
-		template, isTable := node.Plain().(map[string]any)
-		if !isTable {
-			template = Template{"text": readText(node)}
-		}
-		d.Templates = append(d.Templates, template)
-	}
-	if f.has("words") && !f.has("templates") {
-		c.mistake(f.nodes["words"], "words fills templates, and [data] has none")
-	}
-	for _, name := range []string{"input", "columns"} {
-		if names := f.texts(name); len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) {
-			c.mistake(f.nodes[name], "%s names a column twice", name)
-		}
-	}
-	if d.Adjmap != "" && c.catalogue.ReadFile != nil && !c.catalogue.Partial {
-		if _, err := c.readFile(d.Adjmap); err != nil {
-			c.mistake(f.nodes["adjmap"], "adjmap: %v", err)
-		}
-	}
-	c.suite.Data = d
-}
-
-// words turns a list of tables into a list for each key, named NAME.KEY.
-func (c *compiler) words(at *source.Node) map[string][]string {
-	if at == nil {
-		return nil
-	}
-	words := map[string][]string{}
-	for _, name := range at.Keys {
-		entries := at.Fields[name].AsList()
-		if len(entries) == 0 || entries[0].Kind != source.Table {
-			words[name], _ = c.check(at.Fields[name], key{name: name, shape: labels}).([]string)
-			continue
-		}
-		for _, entry := range entries {
-			cells, _ := c.check(entry, key{name: "each of " + name, shape: labelTable}).(map[string]string)
-			if cells != nil && !slices.Equal(slices.Sorted(maps.Keys(cells)), slices.Sorted(slices.Values(entries[0].Keys))) {
-				c.mistake(entry, "each of %s must have the keys of the first: %s", name, strings.Join(entries[0].Keys, ", "))
-			}
-			for key, cell := range cells {
-				words[name+"."+key] = append(words[name+"."+key], cell)
-			}
-		}
-	}
-	return words
 }
 
 func (c *compiler) readFile(path string) ([]byte, error) {

@@ -54,73 +54,6 @@ func rootKeys() []key {
 	}
 }
 
-func dataKeys() []key {
-	return []key{
-		{name: "path", shape: texts, doc: "One or more data files; - is standard input."},
-		{name: "format", shape: text, doc: "The format, where the file's name and content do not tell."},
-		{name: "input", shape: texts, doc: "The column or columns that the model is given."},
-		{name: "expected", shape: text, doc: "The column of right answers."},
-		{name: "output", shape: text, doc: "The column of recorded outputs. Default output."},
-		{name: "id", shape: text, doc: "The column that names a row in reports."},
-		{name: "columns", shape: texts, doc: "The names of the columns of a file that has no header."},
-		{name: "positive", shape: label, doc: "The class that two-class precision, recall and f1 are about."},
-		{name: "encoding", shape: text, doc: "The file's character encoding, where it cannot be told."},
-		{name: "delimiter", shape: text, doc: "The character between cells."},
-		{name: "quoting", shape: boolean, doc: "Whether double quotes enclose cells."},
-		{name: "header_line", shape: whole, least: 1, most: math.MaxInt, doc: "The line of the header, from 1."},
-		{name: "sheet", shape: label, doc: "The sheet of a workbook."},
-		{name: "scale", shape: numberPair, doc: "The lowest and highest expected similarity."},
-		{name: "output_scale", shape: numberPair, doc: "The lowest and highest similarity that the model gives."},
-		{name: "templates", shape: textsOrTables, doc: "Texts, or tables of columns, whose {names} are filled from words to make rows."},
-		{name: "words", shape: table, open: true, doc: "A list of words for each {name} in the templates, or of tables for {name.key}."},
-		{name: "audio_dir", shape: text, doc: "The folder of the recordings."},
-		{name: "sample_rate", shape: whole, least: 4000, most: 384_000, doc: "The samples a second of recordings that are headerless PCM: 16-bit, little-endian, mono."},
-		{name: "adjmap", shape: text, doc: "A file of word equivalences for scoring transcripts."},
-		{name: "normalize", shape: texts, doc: "The steps that tidy transcripts before they are compared."},
-		{name: "case_sensitive", shape: boolean, doc: "Whether case counts when transcripts are compared."},
-	}
-}
-
-func modelKeys() []key {
-	return []key{
-		{name: "type", shape: text, doc: "The adapter, which decides what further keys there are."},
-		{name: "labels", shape: labelTable, doc: "The data's label for each of the model's."},
-		{name: "prompt", shape: textOrTable, keys: promptKeys(), doc: "How the input columns are joined into one text; a text alone is a template."},
-		{name: "timeout", shape: duration, doc: `The longest wait for one answer, in seconds or as in "30s".`},
-		{name: "concurrency", shape: whole, least: 1, most: maxConcurrency, doc: "The most calls at once."},
-		{name: "rate_limit", shape: amount, doc: "The most inputs a second."},
-		{name: "retries", shape: whole, most: maxRetries, doc: "How often a passing fault is tried again. Default 3."},
-		{name: "batch_size", shape: whole, least: 1, most: maxBatchSize, doc: "The most inputs in one call."},
-		{name: "version", shape: label, doc: "Pins the model, so that later runs may reuse its answers."},
-	}
-}
-
-func promptKeys() []key {
-	return []key{
-		{name: "header", shape: text, doc: "Text before the inputs."},
-		{name: "footer", shape: text, doc: "Text after the inputs."},
-		{name: "separator", shape: text, doc: "Text between the parts. Default a line break."},
-		{name: "prefixes", shape: labelTable, doc: "Text before each input column."},
-		{name: "template", shape: text, doc: "The whole prompt, with {column} for a column and {input} for all inputs."},
-	}
-}
-
-func pluginKeys() []key {
-	return []key{
-		{name: "path", shape: text, doc: "A .wasm file."},
-		{name: "url", shape: text, doc: "The address of a .wasm file; needs sha256."},
-		{name: "source", shape: text, doc: "A folder of source code, built on first use."},
-		{name: "sha256", shape: text, doc: "The SHA-256 that the module must have."},
-		{name: "token_env", shape: text, doc: "The environment variable that holds a token for url."},
-		{name: "timeout", shape: duration, doc: `The longest that one call may take, in seconds or as in "5s".`},
-		{name: "memory", shape: size, doc: `The most memory, in MiB or as in "128MiB".`},
-		{name: "config", shape: table, open: true, doc: "Settings that the module is given."},
-		{name: "config_file", shape: text, doc: "A file that the module is given."},
-		{name: "allow_hosts", shape: texts, doc: "The hosts that a model adapter may send requests to."},
-		{name: "secrets", shape: labelTable, doc: "Headers that the host adds to requests, with ${NAME} for an environment variable."},
-	}
-}
-
 func defaultKeys() []key {
 	return []key{
 		{name: "prob", shape: shares, doc: "The share of a text's sites that change. A list makes a sweep."},
@@ -150,6 +83,7 @@ func testKeys() []key {
 		{name: "where", shape: condition, doc: "An expression that picks rows."},
 		{name: "perturb", shape: textsOrTables, keys: stepKeys(), doc: "One perturbation, or a chain applied in order."},
 		{name: "params", shape: table, open: true, doc: "Parameters of the perturbations. A list for a number makes a sweep."},
+		{name: "turns", shape: text, choices: []string{"last", "all"}, doc: "Which user turns of a chat are perturbed. Default last."},
 		{name: "repeat", shape: whole, most: maxRepeat, doc: "Asks each unchanged input this many more times."},
 		{name: "operator", shape: text, choices: operators, doc: "A string rule."},
 		{name: "value", shape: anything, doc: "What the operator looks for."},

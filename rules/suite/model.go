@@ -1,12 +1,10 @@
 package suite
 
 import (
-	"encoding/hex"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/jostle/jostle/rules/internal/source"
 	"github.com/jostle/jostle/sdk"
@@ -17,6 +15,58 @@ const (
 	// pluginType is the type of a model whose name is that of a plugin's adapter.
 	pluginType = "plugin"
 )
+
+// Model is a [model] or [judge] table.
+type Model struct {
+	Adapter     sdk.Adapter
+	Params      sdk.Params
+	Labels      map[string]string
+	Prompt      *Prompt
+	Timeout     time.Duration
+	Concurrency int
+	BatchSize   int
+	// RateLimit is in inputs a second; zero means none.
+	RateLimit float64
+	Retries   int
+	Version   string
+	Place     string
+	// Dir is the folder that paths among the Params are relative to.
+	Dir string
+	// Keys returns the keys of the table at a path in Params, in the order that they were written.
+	Keys func(path ...string) []string
+}
+
+// Prompt joins the input columns into one text, after they have been perturbed.
+type Prompt struct {
+	Header, Footer, Separator string
+	Prefixes                  map[string]string
+	// Template has {column} for a column, {input} for all input columns, and {{ and }} for braces.
+	Template string
+}
+
+func modelKeys() []key {
+	return []key{
+		{name: "type", shape: text, doc: "The adapter, which decides what further keys there are."},
+		{name: "labels", shape: labelTable, doc: "The data's label for each of the model's."},
+		{name: "prompt", shape: textOrTable, keys: promptKeys(), doc: "How the input columns are joined into one text; a text alone is a template."},
+		{name: "timeout", shape: duration, doc: `The longest wait for one answer, in seconds or as in "30s".`},
+		{name: "concurrency", shape: whole, least: 1, most: maxConcurrency, doc: "The most calls at once."},
+		{name: "rate_limit", shape: amount, doc: "The most inputs a second."},
+		{name: "retries", shape: whole, most: maxRetries, doc: "How often a passing fault is tried again. Default 3."},
+		{name: "batch_size", shape: whole, least: 1, most: maxBatchSize, doc: "The most inputs in one call."},
+		{name: "version", shape: label, doc: "Pins the model, so that later runs may reuse its answers."},
+	}
+}
+
+func promptKeys() []key {
+	return []key{
+		{name: "header", shape: text, doc: "Text before the inputs."},
+		{name: "footer", shape: text, doc: "Text after the inputs."},
+		{name: "separator", shape: text, doc: "Text between the parts. Default a line break."},
+		{name: "prefixes", shape: labelTable, doc: "Text before each input column."},
+		{name: "template", shape: text, doc: "The whole prompt, with {column} for a column and {input} for all inputs."},
+	}
+}
 
 func (c *compiler) models() {
 	s := c.suite
@@ -145,52 +195,4 @@ func (c *compiler) prompt(at *source.Node) *Prompt {
 		p.Separator = f.text("separator")
 	}
 	return p
-}
-
-func (c *collector) plugins(all *source.Node) []Plugin {
-	if all == nil {
-		return nil
-	}
-	var plugins []Plugin
-	for _, name := range all.Keys {
-		at := all.Fields[name]
-		if at.Kind != source.Table {
-			c.mistake(at, `a plugin is a table under its name: write [plugins.NAME], then path = "..."`)
-			continue
-		}
-		before := c.count
-		f := c.read(at, " in [plugins."+name+"]", pluginKeys())
-		p := Plugin{
-			Name: name, Path: f.path("path"), URL: f.text("url"), Source: f.path("source"),
-			SHA256: strings.ToLower(f.text("sha256")), TokenEnv: f.text("token_env"),
-			Timeout: get[time.Duration](f, "timeout"), Memory: get[int64](f, "memory"), ConfigFile: f.path("config_file"),
-			AllowHosts: f.texts("allow_hosts"), Secrets: get[map[string]string](f, "secrets"), Place: at.Place(),
-		}
-		if config := f.table("config"); config != nil {
-			p.Config = config.Plain().(map[string]any)
-		}
-		if c.count == before {
-			c.checkPlugin(p, f)
-		}
-		plugins = append(plugins, p)
-	}
-	return plugins
-}
-
-func (c *collector) checkPlugin(p Plugin, f fields) {
-	if p.Name == "" || strings.ContainsFunc(p.Name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }) {
-		c.mistake(f.at, "the plugin name %q may hold only letters, digits, _ and -", p.Name)
-	}
-	if given := slices.DeleteFunc([]string{p.Path, p.URL, p.Source}, func(s string) bool { return s == "" }); len(given) != 1 {
-		c.mistake(f.at, "the plugin %q needs exactly one of path, url and source", p.Name)
-	}
-	if sum, err := hex.DecodeString(p.SHA256); f.has("sha256") && (err != nil || len(sum) != 32) {
-		c.mistake(f.nodes["sha256"], "sha256 must be 64 hexadecimal digits")
-	}
-	if p.URL != "" && !f.has("sha256") {
-		c.mistake(f.nodes["url"], "a plugin from a url needs sha256, so that it cannot change unseen")
-	}
-	if f.has("token_env") && p.URL == "" {
-		c.mistake(f.nodes["token_env"], "token_env is for a plugin from a url")
-	}
 }

@@ -3,8 +3,6 @@
 package suite
 
 import (
-	"time"
-
 	"github.com/jostle/jostle/rules/internal/sensitive"
 	"github.com/jostle/jostle/sdk"
 )
@@ -64,87 +62,4 @@ type Column struct {
 	Place string
 	// Optional says that the suite only ever tests it for nil or gives it a fallback.
 	Optional bool
-}
-
-// Data is the [data] table.
-type Data struct {
-	Paths    []string
-	Format   string
-	Input    []string
-	Expected string
-	Output   string
-	ID       string
-	Columns  []string
-	Positive string
-
-	Encoding  string
-	Delimiter string
-	// Quoting is nil where the reader is to work it out.
-	Quoting *bool
-	// HeaderLine is the line of the header, from 1, or 0 where the reader is to find it.
-	HeaderLine int
-	Sheet      string
-
-	// Scale is the range of a similarity's expected values, or empty.
-	Scale []float64
-	// OutputScale is the range of the model's similarities, or empty.
-	OutputScale []float64
-
-	// Templates and Words make rows in place of a file.
-	Templates []Template
-	Words     map[string][]string
-
-	AudioDir string
-	// SampleRate is that of recordings that have no header, or 0.
-	SampleRate    int
-	Adjmap        string
-	Normalize     []string
-	CaseSensitive bool
-}
-
-// Template makes one row for each way to fill the {names} in its columns from the word lists.
-type Template map[string]any
-
-// Model is a [model] or [judge] table.
-type Model struct {
-	Adapter     sdk.Adapter
-	Params      sdk.Params
-	Labels      map[string]string
-	Prompt      *Prompt
-	Timeout     time.Duration
-	Concurrency int
-	BatchSize   int
-	// RateLimit is in inputs a second; zero means none.
-	RateLimit float64
-	Retries   int
-	Version   string
-	Place     string
-	// Dir is the folder that paths among the Params are relative to.
-	Dir string
-	// Keys returns the keys of the table at a path in Params, in the order that they were written.
-	Keys func(path ...string) []string
-}
-
-// Prompt joins the input columns into one text, after they have been perturbed.
-type Prompt struct {
-	Header, Footer, Separator string
-	Prefixes                  map[string]string
-	// Template has {column} for a column, {input} for all input columns, and {{ and }} for braces.
-	Template string
-}
-
-// Plugin is a [plugins.NAME] table.
-type Plugin struct {
-	Name              string
-	Path, URL, Source string
-	SHA256, TokenEnv  string
-	Timeout           time.Duration
-	Memory            int64
-	Config            map[string]any
-	ConfigFile        string
-	AllowHosts        []string
-	// Secrets maps a header of an adapter's requests to its value, with ${NAME} for a variable of
-	// the environment. The host adds them, so the guest never sees one.
-	Secrets map[string]string
-	Place   string
 }

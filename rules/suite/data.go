@@ -1,0 +1,140 @@
+package suite
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/jostle/jostle/rules/internal/source"
+)
+
+// Data is the [data] table.
+type Data struct {
+	Paths    []string
+	Format   string
+	Input    []string
+	Expected string
+	Output   string
+	ID       string
+	Columns  []string
+	Positive string
+
+	Encoding  string
+	Delimiter string
+	// Quoting is nil where the reader is to work it out.
+	Quoting *bool
+	// HeaderLine is the line of the header, from 1, or 0 where the reader is to find it.
+	HeaderLine int
+	Sheet      string
+
+	// Scale is the range of a similarity's expected values, or empty.
+	Scale []float64
+	// OutputScale is the range of the model's similarities, or empty.
+	OutputScale []float64
+
+	// Templates and Words make rows in place of a file.
+	Templates []Template
+	Words     map[string][]string
+
+	AudioDir string
+	// SampleRate is that of recordings that have no header, or 0.
+	SampleRate    int
+	Adjmap        string
+	Normalize     []string
+	CaseSensitive bool
+}
+
+// Template makes one row for each way to fill the {names} in its columns from the word lists.
+type Template map[string]any
+
+func dataKeys() []key {
+	return []key{
+		{name: "path", shape: texts, doc: "One or more data files; - is standard input."},
+		{name: "format", shape: text, doc: "The format, where the file's name and content do not tell."},
+		{name: "input", shape: texts, doc: "The column or columns that the model is given."},
+		{name: "expected", shape: text, doc: "The column of right answers."},
+		{name: "output", shape: text, doc: "The column of recorded outputs. Default output."},
+		{name: "id", shape: text, doc: "The column that names a row in reports."},
+		{name: "columns", shape: texts, doc: "The names of the columns of a file that has no header."},
+		{name: "positive", shape: label, doc: "The class that two-class precision, recall and f1 are about."},
+		{name: "encoding", shape: text, doc: "The file's character encoding, where it cannot be told."},
+		{name: "delimiter", shape: text, doc: "The character between cells."},
+		{name: "quoting", shape: boolean, doc: "Whether double quotes enclose cells."},
+		{name: "header_line", shape: whole, least: 1, most: math.MaxInt, doc: "The line of the header, from 1."},
+		{name: "sheet", shape: label, doc: "The sheet of a workbook."},
+		{name: "scale", shape: numberPair, doc: "The lowest and highest expected similarity."},
+		{name: "output_scale", shape: numberPair, doc: "The lowest and highest similarity that the model gives."},
+		{name: "templates", shape: textsOrTables, doc: "Texts, or tables of columns, whose {names} are filled from words to make rows."},
+		{name: "words", shape: table, open: true, doc: "A list of words for each {name} in the templates, or of tables for {name.key}."},
+		{name: "audio_dir", shape: text, doc: "The folder of the recordings."},
+		{name: "sample_rate", shape: whole, least: 4000, most: 384_000, doc: "The samples a second of recordings that are headerless PCM: 16-bit, little-endian, mono."},
+		{name: "adjmap", shape: text, doc: "A file of word equivalences for scoring transcripts."},
+		{name: "normalize", shape: texts, doc: "The steps that tidy transcripts before they are compared."},
+		{name: "case_sensitive", shape: boolean, doc: "Whether case counts when transcripts are compared."},
+	}
+}
+
+func (c *compiler) data() {
+	f := c.read(c.root.table("data"), " in [data]", dataKeys())
+	d := Data{
+		Format: f.text("format"), Input: f.texts("input"), Expected: f.text("expected"), Output: f.text("output"),
+		ID: f.text("id"), Columns: f.texts("columns"), Positive: f.text("positive"),
+		Encoding: f.text("encoding"), Delimiter: f.text("delimiter"), HeaderLine: f.whole("header_line"), Sheet: f.text("sheet"),
+		Scale: get[[]float64](f, "scale"), OutputScale: get[[]float64](f, "output_scale"), Words: c.words(f.table("words")),
+		AudioDir: f.path("audio_dir"), Adjmap: f.path("adjmap"), Normalize: f.texts("normalize"), CaseSensitive: get[bool](f, "case_sensitive"),
+		SampleRate: f.whole("sample_rate"),
+	}
+	for _, path := range f.texts("path") {
+		d.Paths = append(d.Paths, f.nodes["path"].Path(path))
+	}
+	if quoting, ok := f.values["quoting"].(bool); ok {
+		d.Quoting = &quoting
+	}
+	for _, node := range get[[]*source.Node](f, "templates") {
+		template, isTable := node.Plain().(map[string]any)
+		if !isTable {
+			template = Template{"text": readText(node)}
+		}
+		d.Templates = append(d.Templates, template)
+	}
+	if f.has("words") && !f.has("templates") {
+		c.mistake(f.nodes["words"], "words fills templates, and [data] has none")
+	}
+	for _, name := range []string{"input", "columns"} {
+		if names := f.texts(name); len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) {
+			c.mistake(f.nodes[name], "%s names a column twice", name)
+		}
+	}
+	if d.Adjmap != "" && c.catalogue.ReadFile != nil && !c.catalogue.Partial {
+		if _, err := c.readFile(d.Adjmap); err != nil {
+			c.mistake(f.nodes["adjmap"], "adjmap: %v", err)
+		}
+	}
+	c.suite.Data = d
+}
+
+// words turns a list of tables into a list for each key, named NAME.KEY.
+func (c *compiler) words(at *source.Node) map[string][]string {
+	if at == nil {
+		return nil
+	}
+	words := map[string][]string{}
+	for _, name := range at.Keys {
+		entries := at.Fields[name].AsList()
+		if len(entries) == 0 || entries[0].Kind != source.Table {
+			words[name], _ = c.check(at.Fields[name], key{name: name, shape: labels}).([]string)
+			continue
+		}
+		for _, entry := range entries {
+			cells, _ := c.check(entry, key{name: "each of " + name, shape: labelTable}).(map[string]string)
+			if cells != nil && !slices.Equal(slices.Sorted(maps.Keys(cells)), slices.Sorted(slices.Values(entries[0].Keys))) {
+				c.mistake(entry, "each of %s must have the keys of the first: %s", name, strings.Join(entries[0].Keys, ", "))
+			}
+			for key, cell := range cells {
+				words[name+"."+key] = append(words[name+"."+key], cell)
+			}
+		}
+	}
+	return words
+}
