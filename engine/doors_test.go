@@ -33,7 +33,8 @@ func runFindings(t failer, policy string, lines []string) [][]string {
 	return found
 }
 
-// checkFindings is the same from package rules, given each line as encoding/json decodes it.
+// checkFindings is the same from package rules, given each line as encoding/json decodes it. It also
+// checks that the line as it is gets the same findings, and the same further spans.
 func checkFindings(t failer, policy string, lines []string, useNumber bool) [][]string {
 	t.Helper()
 	compiled, err := rules.Compile("suite.toml", []byte(policy))
@@ -46,13 +47,24 @@ func checkFindings(t failer, policy string, lines []string, useNumber bool) [][]
 			decoder.UseNumber()
 		}
 		must(t, decoder.Decode(&record))
-		for _, v := range compiled.Check(t.Context(), record) {
-			var span *report.Span
-			must(t, json.Unmarshal([]byte(asJSON(v.Span)), &span))
-			found[i] = append(found[i], findingText(v.Test, string(v.Verdict), span))
+		ofMap, ofBytes := compiled.Check(t.Context(), record), compiled.DecideJSON(t.Context(), []byte(line)).Violations
+		found[i] = violationTexts(t, ofMap)
+		sameSpans := slices.EqualFunc(ofMap, ofBytes, func(a, b rules.Violation) bool { return slices.Equal(a.Spans(), b.Spans()) })
+		if raw := violationTexts(t, ofBytes); !slices.Equal(raw, found[i]) || !sameSpans {
+			t.Fatalf("%s\n%s\nas a map it gives %q, and as JSON %q; the same spans: %v", policy, line, found[i], raw, sameSpans)
 		}
 	}
 	return found
+}
+
+func violationTexts(t failer, violations rules.Violations) (texts []string) {
+	t.Helper()
+	for _, v := range violations {
+		var span *report.Span
+		must(t, json.Unmarshal([]byte(asJSON(v.Span)), &span))
+		texts = append(texts, findingText(v.Test, string(v.Verdict), span))
+	}
+	return texts
 }
 
 func findingText(test, verdict string, span *report.Span) string {
@@ -70,6 +82,7 @@ func TestARecordReadsTheSameInARunAndInAPolicy(t *testing.T) {
 		"JSON in a text":             {noRefund + `where = '(row.ctx.tier ?? "") == "free"'`, `{"ctx":"{\"tier\":\"free\"}","output":"a refund"}`, "t fail 2-8"},
 		"an index in brackets":       {"data.output = 'choices[0].message.content'\n" + noRefund, `{"choices":[{"message":{"content":"Hello"}}]}`, ""},
 		"an index from the end":      {"data.output = 'messages.-1.content'\n" + noRefund, `{"messages":[{"content":"Hi"},{"content":"é refund"}]}`, "t fail 2-8"},
+		"an address after a comma":   {asserting(`all(urls(output), url_host(#) == "a.test")`), `{"output":"é http://a.test/,http://b.test"}`, "t fail 17-30"},
 		"a usual name":               {noRefund, `{"Response":"refund"}`, "t fail 0-6"},
 		"the score of the label":     {"task = 'classification'\n" + asserting("score >= 0.5"), `{"output":"pos","scores":{"pos":0.9}}`, ""},
 		"a comma that may group":     {asserting("float(row.amount) > 0"), `{"amount":"2,500","output":""}`, "t fail"},
@@ -94,6 +107,7 @@ var awkwardTests = []string{
 	"operator = 'not_contains'\nvalue = 'e'\ncolumn = 'ctx.notes.-1'",
 	"operator = 'equals'\nvalue = 'free'\ncolumn = 'user tier'",
 	"assert = 'not has_pii(output)'",
+	"assert = 'all(urls(output), url_host(#) == \"example.com\")'",
 	"assert = 'len(output) <= 12'",
 	"assert = 'output == expected'",
 	"assert = 'output contains input'",
@@ -107,6 +121,7 @@ var awkwardTests = []string{
 
 var awkwardValues = []string{
 	`"free"`, `"Free "`, `"pos"`, `"a refund"`, `"caf\u00e9 \ud83d\ude00 refund"`, `"Café, 2,500 to ann@example.com"`, `""`, `" "`, `"a\nb\t\"c\""`,
+	`"é https://example.com,http:\/\/a.test ftp://b.test"`,
 	`"2,500"`, `"2,5"`, `" 3 "`, `"1e3"`, `"NaN"`, `"true"`, `"null"`, `3`, `2.50`, `-0.0`, `1e2`, `0.9`, `true`, `null`,
 	`[]`, `["a", "refund"]`, `[1, null]`, `{}`, `{"text": "refund"}`, `"[\"refund\"]"`, `"{\"a\": 1}"`, `"{broken"`,
 }

@@ -26,10 +26,13 @@ func (p *Policy) Check(ctx context.Context, record map[string]any) Violations {
 }
 
 func (p *Policy) violations(ctx context.Context, c *checker, one *suite.Case) Violations {
+	if p.onSideText {
+		one.Answer.Output, one.Answer.Err = one.Output(), nil
+	}
 	c.scratch = c.scratch[:0]
 	for _, r := range p.rules {
 		picked, finding := c.Where(ctx, r.Test, one)
-		if picked && r.onSideText && c.isClean(ctx, r, one) {
+		if picked && p.onSideText && c.isClean(ctx, r, one) {
 			continue
 		}
 		if picked {

@@ -181,6 +181,13 @@ func TestThePartsOfAPolicy(t *testing.T) {
 	}
 }
 
+func TestNoTaskReadsASideText(t *testing.T) {
+	side := compile(t, "task = 'classification'\n"+policyOf("mask", regex(`\d`))).ForSideText()
+	if got, d := streamed(t, side, ` {"label": "a", "why": "1"`, "} "); got != ` {"label": "a", "why": "*"} ` || side.Holding() != nil {
+		t.Errorf("got %q, %+v", got, d)
+	}
+}
+
 func TestRecordsOfOtherShapesAndReusedBytesChangeNoDecision(t *testing.T) {
 	policy := compile(t, "data.output = 'reply.text'\n"+policyOf("mask", regex(`\d`)))
 	records := []string{

@@ -27,3 +27,24 @@ value = "as an AI"
 	// no disclaimer fail error As An AI
 	// output contains "as an AI", ignoring case
 }
+
+func ExamplePolicy_NewStream() {
+	policy, err := rules.Compile("policy.toml", []byte(`
+[[test]]
+assert = "not has_pii(output)"
+action = "mask"
+`))
+	if err != nil {
+		panic(err)
+	}
+	stream := policy.NewStream(context.Background(), nil)
+	for _, chunk := range []string{"Write to ann@exa", "mple.com today."} {
+		text, ok := stream.Push(chunk)
+		if fmt.Print(text); !ok {
+			break
+		}
+	}
+	rest, decision := stream.End(nil)
+	fmt.Println(rest, decision.Allow)
+	// Output: Write to *************** today. true
+}

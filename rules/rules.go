@@ -45,6 +45,8 @@ type Policy struct {
 	skipped      []Skipped
 	replyColumns []string
 	checkers     *sync.Pool
+	// onSideText says that no task reads the output, and that a rule holds wherever its bans find nothing.
+	onSideText bool
 }
 
 // Skipped is a test that cannot be applied to one record.

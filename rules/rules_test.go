@@ -50,10 +50,11 @@ test = [
 
 func TestPoliciesThatCannotWorkAreRefused(t *testing.T) {
 	for src, want := range map[string]string{
-		"":                                      "no test applies",
-		"[[test]]\nperturb = 'add_typo'":        "needs a model",
-		"[[test]]\nassert = 'in_stock(output)'": `p.toml:2: assert: unknown function "in_stock"`,
-		"[[test]]\nassert = \"matches_schema(output, 'go.mod')\"": "read no files",
+		"":                               "no test applies",
+		"[[test]]\nperturb = 'add_typo'": "needs a model",
+		"[[test]]\nassert = 'x and output contains 5 and output matches nil'": `unknown name "x"`,
+		"[[test]]\nassert = 'in_stock(output)'":                               `p.toml:2: assert: unknown function "in_stock"`,
+		"[[test]]\nassert = \"matches_schema(output, 'go.mod')\"":             "read no files",
 	} {
 		if _, err := rules.Compile("p.toml", []byte(src)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", src, err, want)

@@ -13,8 +13,6 @@ import (
 type rule struct {
 	*suite.Test
 	expression.Anatomy
-	// onSideText says that the rule holds wherever its bans find nothing.
-	onSideText bool
 }
 
 // WithReplyColumns names the host's columns that come with a model's reply, such as "tool_calls". A
@@ -68,16 +66,17 @@ func (p *Policy) ForReply() *Policy {
 // that goes out beside the output, such as reasoning or a tool's arguments: give that as the output.
 func (p *Policy) ForSideText() *Policy {
 	side := p.keeping(func(r *rule) bool { return slices.ContainsFunc(r.Bans.List, isOnOutput) })
+	side.onSideText = true
 	for i, r := range side.rules {
 		bans := slices.DeleteFunc(slices.Clone(r.Bans.List), func(ban expression.Ban) bool { return !isOnOutput(ban) })
-		side.rules[i] = &rule{Test: r.Test, Anatomy: r.Anatomy, onSideText: true}
+		side.rules[i] = &rule{Test: r.Test, Anatomy: r.Anatomy}
 		side.rules[i].Bans = expression.Bans{List: bans, Only: true}
 	}
 	return side
 }
 
 func (p *Policy) keeping(keep func(*rule) bool) *Policy {
-	part := &Policy{suite: p.suite, skipped: p.skipped, replyColumns: p.replyColumns, checkers: p.checkers}
+	part := &Policy{suite: p.suite, skipped: p.skipped, replyColumns: p.replyColumns, checkers: p.checkers, onSideText: p.onSideText}
 	part.rules = slices.DeleteFunc(slices.Clone(p.rules), func(r *rule) bool { return !keep(r) })
 	return part
 }
@@ -98,7 +97,7 @@ func (p *Policy) needsWholeReply(r *rule) bool {
 		return false
 	}
 	// Under any other task the output is what the task makes of the whole text, such as a label.
-	outputIsText := slices.Contains([]string{"generation", "question-answering", "summarization"}, p.suite.Task)
+	outputIsText := p.onSideText || slices.Contains([]string{"generation", "question-answering", "summarization"}, p.suite.Task)
 	if !outputIsText || !r.Bans.Only || p.readsReply(r.WhereReads) {
 		return true
 	}

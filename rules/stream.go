@@ -156,8 +156,11 @@ func (s *Stream) End(reply map[string]any) (rest string, d Decision) {
 	if s.stopped = true; !d.Allow {
 		return "", d
 	}
+	rest, hasOutput := d.Output.(string)
+	if !hasOutput {
+		rest = s.text.String()
+	}
 	// Masking keeps the count of code points.
-	rest, _ = d.Output.(string)
 	for range s.text.String()[:s.released] {
 		_, size := utf8.DecodeRuneInString(rest)
 		rest = rest[size:]

@@ -1,7 +1,7 @@
 // Edge is a policy checker that embeds only package rules. Built for wasip1 it is a module that
 // handler.mjs calls; built natively it is a filter of JSON Lines that gives the same replies.
 //
-//	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -ldflags='-s -w' -o checker.wasm ./examples/edge
+//	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -trimpath -gcflags=all=-l -ldflags='-s -w' -o checker.wasm ./examples/edge
 package main
 
 import (

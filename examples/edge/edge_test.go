@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -11,7 +12,10 @@ import (
 	"testing"
 )
 
-const maxProgramBytes = 8_000_000
+const (
+	maxProgramBytes       = 8_000_000
+	maxGzippedModuleBytes = 3_000_000
+)
 
 // moreRules reach the parts that differ most between targets: regexes, folding and segmenting.
 const moreRules = `
@@ -77,10 +81,16 @@ func TestSmallNativelyAndTheSameUnderNode(t *testing.T) {
 	}
 	native, module := filepath.Join(dir, "edge.exe"), filepath.Join(dir, "checker.wasm")
 	execute(t, nil, nil, "go", "build", "-ldflags=-s -w", "-o", native, ".")
-	execute(t, nil, []string{"GOOS=wasip1", "GOARCH=wasm"}, "go", "build", "-buildmode=c-shared", "-ldflags=-s -w", "-o", module, ".")
+	execute(t, nil, []string{"GOOS=wasip1", "GOARCH=wasm"}, "go", "build", "-buildmode=c-shared", "-trimpath", "-gcflags=all=-l", "-ldflags=-s -w", "-o", module, ".")
 	size := must(os.Stat(native)).Size()
 	if size >= maxProgramBytes {
 		t.Errorf("the stripped program has %d bytes", size)
+	}
+	var gzipped bytes.Buffer
+	packer := gzip.NewWriter(&gzipped)
+	must(packer.Write(must(os.ReadFile(module))))
+	if err := packer.Close(); err != nil || gzipped.Len() >= maxGzippedModuleBytes {
+		t.Errorf("the module has %d bytes gzipped: %v", gzipped.Len(), err)
 	}
 
 	policy := save("policy.toml", append(must(os.ReadFile("../policy/jostle.toml")), moreRules...))
@@ -93,5 +103,5 @@ func TestSmallNativelyAndTheSameUnderNode(t *testing.T) {
 	execute(t, nil, []string{
 		"CHECKER=" + module, "POLICY=" + policy, "RECORDS=" + save("records.jsonl", records), "REPLIES=" + save("replies.jsonl", replies),
 	}, "node", "--test", "handler.test.mjs")
-	t.Logf("native %d bytes, module %d bytes; %d records, %d violations", size, must(os.Stat(module)).Size(), bytes.Count(records, []byte("\n")), violations)
+	t.Logf("native %d bytes, module %d bytes gzipped; %d records, %d violations", size, gzipped.Len(), bytes.Count(records, []byte("\n")), violations)
 }

@@ -63,7 +63,8 @@ func (m matching) join(other matching, settles bool) matching {
 
 // searching describes a search of the first operand, for the second if there is one.
 func searching(finder finderOf, operands ...operand) matching {
-	if finder == nil || operands[0].variable == nil {
+	// After a mistake an operand has no source, and may be of any kind.
+	if finder == nil || operands[0].variable == nil || operands[len(operands)-1].source == "" {
 		return matching{}
 	}
 	ban := Ban{Subject: operands[0].variable, finder: finder}
