@@ -36,6 +36,7 @@ func (d *Document) Compile(catalogue Catalogue) (*Suite, error) {
 	c := &compiler{catalogue: catalogue}
 	c.root = c.read(d.root, "", rootKeys())
 	c.suite = &Suite{Name: c.root.text("name"), Dir: d.Dir, Task: defaultTask, Seed: int64(c.root.whole("seed"))}
+	c.refuseMatrix()
 	c.task()
 	c.data()
 	c.plugins = c.collector.plugins(c.root.table("plugins"))
@@ -54,6 +55,13 @@ func (d *Document) Compile(catalogue Catalogue) (*Suite, error) {
 		}
 	}
 	return c.suite, nil
+}
+
+// refuseMatrix keeps a matrix from being run as the one suite that it starts from.
+func (c *compiler) refuseMatrix() {
+	if c.root.has("matrix") {
+		c.mistake(c.root.nodes["matrix"], "[matrix] makes several runs, and this takes one suite: remove it, or use jostle run or, in Go, Document.Cells")
+	}
 }
 
 func (c *compiler) task() {

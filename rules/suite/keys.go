@@ -47,8 +47,10 @@ func rootKeys() []key {
 		{name: "asr", shape: table, keys: modelKeys(), open: true, doc: "The recogniser of an asr-nlu suite."},
 		{name: "nlu", shape: table, keys: modelKeys(), open: true, doc: "The language understanding of an asr-nlu suite."},
 		{name: "judge", shape: table, keys: modelKeys(), open: true, doc: "A model that judges free text."},
+		{name: "models", shape: namedTables, keys: modelKeys(), open: true, doc: "Helper models, each under its name: embedder for similar, and any other for paraphrase and back_translate."},
 		{name: "plugins", shape: namedTables, keys: pluginKeys(), doc: "WebAssembly modules, each under its name."},
 		{name: "defaults", shape: table, keys: defaultKeys(), doc: "Keys for tests that have perturb and neither assert nor operator."},
+		{name: "matrix", shape: table, open: true, doc: "A list of values for each key, as --set spells it. Every combination is run on the same cases."},
 		{name: "test", shape: tables, keys: testKeys(), doc: "The tests."},
 		{name: "$schema", shape: text, doc: "Where an editor finds the JSON Schema."},
 	}
