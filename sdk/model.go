@@ -23,8 +23,8 @@ type Adapter struct {
 
 // Setup is what a suite says about its model.
 type Setup struct {
-	// Task is the suite's task; for the two models of asr-nlu it is asr or nlu, and for a judge
-	// it is generation.
+	// Task is the suite's task; for the two models of asr-nlu it is asr or nlu, and for a judge or
+	// another helper it is generation. For the embedder it is embedding: the output is a list of numbers.
 	Task string
 	// Dir is the folder that paths in the suite are relative to.
 	Dir    string
@@ -70,6 +70,14 @@ type Model struct {
 	SampleRate int
 	// Columns names the columns of the data that requests must carry in Row.
 	Columns []string
+	// System is the system prompt as the suite has it. The engine fills in its columns, and each request
+	// carries the result.
+	System string
+	// Chats says that Predict sends a request's Messages, and SendsLists that it sends its Passages and
+	// Options. For any other model the engine writes them into the input.
+	Chats, SendsLists bool
+	// Server names what answers, so that runs which share it can share its rate limit.
+	Server string
 	// Secrets has the values that answers may repeat, and that no report or cache may hold. Each maps
 	// to what stands for it in a message, such as ${NAME}.
 	Secrets map[string]string
@@ -80,6 +88,9 @@ type Request struct {
 	Inputs []string
 	Audio  *Audio
 	Row    map[string]any
+	// System is the system prompt, with its columns filled in.
+	System string
+	Lists
 }
 
 // Answer is a model's reply to one request.
@@ -95,10 +106,24 @@ type Answer struct {
 	// Alternatives are the further entries of an n-best list, best first.
 	Alternatives []Answer
 	// Meta has further facts for expressions and reports, such as finish_reason, confidence and origin.
+	// The engine also reads tool_calls and usage, in the shapes of OpenAI's API, and the text under refusal.
 	Meta map[string]any
 	// Latency is measured by the engine where the adapter leaves it zero.
 	Latency time.Duration
 	Err     error
+	// Call is set by the engine, where there is a prompt or a count of tokens.
+	Call *Call
+}
+
+// Call is what was sent for an answer, and what that took.
+type Call struct {
+	// Prompt is the text or the messages, where that is more than the input.
+	Prompt any
+	// Metered says that the model reported its tokens.
+	Metered                   bool
+	InputTokens, OutputTokens int
+	// Cost is nil without tokens or a price.
+	Cost *float64
 }
 
 // Failure is an error that tells the engine what to do next. Any other error from a model is a
@@ -111,6 +136,8 @@ type Failure struct {
 	// Unexplained says that a Refused failure may be the suite's fault as well as this request's. A run
 	// stops if its first requests all get the same one.
 	Unexplained bool
+	// Declined says that the model or its filter chose not to answer, which a test can assert with refused.
+	Declined bool
 }
 
 // FailureKind sorts failures by what follows from them.

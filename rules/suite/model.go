@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/jostle/jostle/rules/internal/source"
 	"github.com/jostle/jostle/sdk"
@@ -16,7 +17,7 @@ const (
 	pluginType = "plugin"
 )
 
-// Model is a [model] or [judge] table.
+// Model is a [model], [judge] or [models.NAME] table.
 type Model struct {
 	Adapter     sdk.Adapter
 	Params      sdk.Params
@@ -29,12 +30,17 @@ type Model struct {
 	RateLimit float64
 	Retries   int
 	Version   string
-	Place     string
+	// Price is nil where the suite gives none.
+	Price *Price
+	Place string
 	// Dir is the folder that paths among the Params are relative to.
 	Dir string
 	// Keys returns the keys of the table at a path in Params, in the order that they were written.
 	Keys func(path ...string) []string
 }
+
+// Price is what a million tokens cost.
+type Price struct{ Input, Output float64 }
 
 // Prompt joins the input columns into one text, after they have been perturbed.
 type Prompt struct {
@@ -49,12 +55,21 @@ func modelKeys() []key {
 		{name: "type", shape: text, doc: "The adapter, which decides what further keys there are."},
 		{name: "labels", shape: labelTable, doc: "The data's label for each of the model's."},
 		{name: "prompt", shape: textOrTable, keys: promptKeys(), doc: "How the input columns are joined into one text; a text alone is a template."},
+		{name: "prompt_file", shape: text, doc: "A file that holds the prompt's template."},
+		{name: "price", shape: table, keys: priceKeys(), doc: "What a million tokens cost, for the cost in reports."},
 		{name: "timeout", shape: duration, doc: `The longest wait for one answer, in seconds or as in "30s".`},
 		{name: "concurrency", shape: whole, least: 1, most: maxConcurrency, doc: "The most calls at once."},
 		{name: "rate_limit", shape: amount, doc: "The most inputs a second."},
 		{name: "retries", shape: whole, most: maxRetries, doc: "How often a passing fault is tried again. Default 3."},
 		{name: "batch_size", shape: whole, least: 1, most: maxBatchSize, doc: "The most inputs in one call."},
 		{name: "version", shape: label, doc: "Pins the model, so that later runs may reuse its answers."},
+	}
+}
+
+func priceKeys() []key {
+	return []key{
+		{name: "input", shape: amount, doc: "The price of a million tokens sent."},
+		{name: "output", shape: amount, doc: "The price of a million tokens received."},
 	}
 }
 
@@ -112,6 +127,15 @@ func (c *compiler) model(at *source.Node, name string) *Model {
 		Timeout: get[time.Duration](f, "timeout"), Concurrency: f.whole("concurrency"), BatchSize: f.whole("batch_size"),
 		RateLimit: get[float64](f, "rate_limit"), Retries: defaultRetries, Version: f.text("version"),
 		Place: at.Place(), Dir: at.Dir, Keys: at.KeysAt,
+	}
+	if f.has("prompt_file") {
+		m.Prompt = c.promptFromFile(f, m.Prompt)
+	}
+	if at := f.table("price"); at != nil {
+		price := c.read(at, " in price", priceKeys())
+		if m.Price = (&Price{get[float64](price, "input"), get[float64](price, "output")}); at.Fields["input"] == nil {
+			c.mistake(at, "price needs input, as in price = { input = 0.15, output = 0.6 } for a million tokens")
+		}
 	}
 	if f.has("retries") {
 		m.Retries = f.whole("retries")
@@ -177,6 +201,30 @@ func (c *compiler) pluginAdapter(at *source.Node) (sdk.Adapter, bool) {
 func (c *compiler) fromPlugin(name string) bool {
 	owner, _, _ := strings.Cut(name, ".")
 	return slices.ContainsFunc(c.plugins, func(p Plugin) bool { return p.Name == owner })
+}
+
+// promptFromFile drops the line break with which an editor ends a file.
+func (c *compiler) promptFromFile(f fields, prompt *Prompt) *Prompt {
+	at := f.nodes["prompt_file"]
+	if prompt == nil {
+		prompt = &Prompt{Separator: "\n"}
+	} else if prompt.Template != "" {
+		c.mistake(at, "prompt and prompt_file both give the template: keep one")
+	}
+	if c.catalogue.Partial {
+		return prompt
+	}
+	content, err := c.readFile(f.path("prompt_file"))
+	prompt.Template = strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(string(content), "\ufeff"), "\n"), "\r")
+	switch {
+	case err != nil:
+		c.mistake(at, "prompt_file: %v", err)
+	case !utf8.Valid(content):
+		c.mistake(at, "prompt_file is not UTF-8 text")
+	case strings.TrimSpace(prompt.Template) == "":
+		c.mistake(at, "prompt_file is empty")
+	}
+	return prompt
 }
 
 func (c *compiler) prompt(at *source.Node) *Prompt {

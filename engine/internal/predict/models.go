@@ -20,6 +20,8 @@ type Role struct {
 	Name, Task string
 	Model      *suite.Model
 	Inputs     []string
+	// Lists has the column of each list that requests carry, by the list's name. It may be empty.
+	Lists map[string]string
 }
 
 // JudgeRole is the role of a suite's judge, which may be nil.
@@ -133,3 +135,6 @@ func JudgeCheck() *sdk.Check {
 		},
 	}
 }
+
+// Helps reports whether the model is the judge or a helper, which sees no column of the data.
+func (p *Predictor) Helps() bool { return p.config.Name == JudgeName }

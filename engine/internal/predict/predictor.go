@@ -34,7 +34,9 @@ type Config struct {
 	DryRun bool
 	// RateShare is this process's share of the rate limit; zero means all of it.
 	RateShare float64
-	Log       func(string)
+	// Shared is what this run has in common with others, or nil.
+	Shared *Shared
+	Log    func(string)
 }
 
 // ErrNotAsked is the error of each answer that a dry run would have had to ask for.

@@ -114,9 +114,9 @@ func (c *chat) read(completion map[string]any) (sdk.Answer, error) {
 		return sdk.Answer{}, fault
 	case empty && refusal != "":
 		refusal, _ = c.Hidden(refusal).(string)
-		return sdk.Answer{}, &sdk.Failure{Kind: sdk.Refused, Err: errors.New("the model refused: " + reply.Excerpt(refusal))}
+		return sdk.Answer{}, &sdk.Failure{Kind: sdk.Refused, Declined: true, Err: errors.New("the model refused: " + reply.Excerpt(refusal))}
 	case empty && choice["finish_reason"] == "content_filter":
-		return sdk.Answer{}, &sdk.Failure{Kind: sdk.Refused, Err: errors.New("the server's content filter withheld the reply")}
+		return sdk.Answer{}, &sdk.Failure{Kind: sdk.Refused, Declined: true, Err: errors.New("the server's content filter withheld the reply")}
 	case !ok:
 		return sdk.Answer{}, c.unexpected("a message in choices", completion)
 	}
