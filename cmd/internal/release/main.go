@@ -1,5 +1,5 @@
 // Command release builds the archives of a release, from the root of the checkout. Its arguments are
-// targets such as linux/amd64, and all six by default.
+// targets such as linux/amd64 or npm, and all seven by default.
 package main
 
 import (
@@ -11,19 +11,27 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 func main() {
 	version := flag.String("version", "", "the version that the binaries report")
 	out := flag.String("out", "dist", "the folder for the archives")
+	forNpmPack := flag.Bool("prepack", false, "only write the built files of the npm package into its folder")
 	flag.Parse()
 	targets := flag.Args()
 	if len(targets) == 0 {
-		targets = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
+		targets = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64", npmTarget}
 	}
 	log.SetFlags(0)
-	if err := release(*version, *out, targets); err != nil {
+	var err error
+	if *forNpmPack {
+		err = prepack()
+	} else {
+		err = release(*version, *out, targets)
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -37,30 +45,44 @@ func release(version, out string, targets []string) error {
 	}
 	var checksums []byte
 	for _, target := range targets {
-		system, processor, _ := strings.Cut(target, "/")
-		files, err := contents(version, system, processor)
+		name, archive, err := archiveFor(version, target)
 		if err != nil {
 			return fmt.Errorf("%s: %w", target, err)
 		}
-		folder, pack, extension := fmt.Sprintf("jostle_%s_%s_%s", version, system, processor), packTar, ".tar.gz"
-		if system == "windows" {
-			pack, extension = packZip, ".zip"
-		}
-		archive, err := pack(folder, files)
-		if err == nil {
-			err = os.WriteFile(filepath.Join(out, folder+extension), archive, 0o644)
-		}
-		if err != nil {
+		if err := os.WriteFile(filepath.Join(out, name), archive, 0o644); err != nil {
 			return err
 		}
-		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(archive), folder+extension)
-		log.Println(filepath.Join(out, folder+extension))
+		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(archive), name)
+		log.Println(filepath.Join(out, name))
 	}
 	return os.WriteFile(filepath.Join(out, "checksums.txt"), checksums, 0o644)
 }
 
-// contents builds the files of one archive.
-func contents(version, system, processor string) ([]file, error) {
+func archiveFor(version, target string) (name string, archive []byte, err error) {
+	if target == npmTarget {
+		return npmArchive(version)
+	}
+	system, processor, _ := strings.Cut(target, "/")
+	binary, pack, extension := "jostle", packTar, ".tar.gz"
+	if system == "windows" {
+		binary, pack, extension = "jostle.exe", packZip, ".zip"
+	}
+	linker := "-ldflags=-s -w -X github.com/jostle/jostle/cmd/internal/cli.version=" + version
+	built, err := program("./cmd/jostle", binary, system, processor, linker)
+	if err != nil {
+		return "", nil, err
+	}
+	texts, err := readFiles(".", "LICENSE", "NOTICE", "README.md")
+	if err != nil {
+		return "", nil, err
+	}
+	folder := fmt.Sprintf("jostle_%s_%s_%s", version, system, processor)
+	archive, err = pack(folder, append(texts, built...))
+	return folder + extension, archive, err
+}
+
+// program builds a main package, and returns it with the notices of what it links.
+func program(path, name, system, processor string, flags ...string) ([]file, error) {
 	goTool := func(args ...string) (string, error) {
 		cmd := exec.Command("go", args...)
 		cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor), os.Stderr
@@ -72,28 +94,26 @@ func contents(version, system, processor string) ([]file, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	binary := filepath.Join(dir, "jostle")
-	if system == "windows" {
-		binary += ".exe"
-	}
-	linker := "-ldflags=-s -w -X github.com/jostle/jostle/cmd/internal/cli.version=" + version
-	if _, err := goTool("build", "-trimpath", linker, "-o", binary, "./cmd/jostle"); err != nil {
+	binary := filepath.Join(dir, name)
+	if _, err := goTool(slices.Concat([]string{"build", "-trimpath", "-o", binary}, flags, []string{path})...); err != nil {
 		return nil, err
 	}
-	notices, err := thirdPartyNotices(goTool)
+	notices, err := thirdPartyNotices(goTool, path)
 	if err != nil {
 		return nil, err
 	}
-	files := []file{{"THIRD_PARTY_NOTICES", notices, 0o644}}
-	for _, path := range []string{"LICENSE", "NOTICE", "README.md", binary} {
-		f := file{name: filepath.Base(path), mode: 0o644}
-		if path == binary {
-			f.mode = 0o755
-		}
-		if f.content, err = os.ReadFile(path); err != nil {
+	content, err := os.ReadFile(binary)
+	return []file{{"THIRD_PARTY_NOTICES", notices, 0o644}, {name, content, 0o755}}, err
+}
+
+func readFiles(folder string, names ...string) ([]file, error) {
+	var files []file
+	for _, name := range names {
+		content, err := os.ReadFile(filepath.Join(folder, name))
+		if err != nil {
 			return nil, err
 		}
-		files = append(files, f)
+		files = append(files, file{name, content, 0o644})
 	}
 	return files, nil
 }

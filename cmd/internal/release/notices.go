@@ -11,10 +11,10 @@ import (
 
 var licenceName = regexp.MustCompile(`(?i)(^|[-_])(licen[cs]e|copying|notice|patents)([-_].*|\.md|\.txt)?$`)
 
-// thirdPartyNotices joins the licence files of Go and of every module that the binary links. A module
+// thirdPartyNotices joins the licence files of Go and of every module that a program links. A module
 // without one stops the release.
-func thirdPartyNotices(goTool func(args ...string) (string, error)) ([]byte, error) {
-	linked, err := goTool("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}", "./cmd/jostle")
+func thirdPartyNotices(goTool func(args ...string) (string, error), program string) ([]byte, error) {
+	linked, err := goTool("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}", program)
 	if err != nil {
 		return nil, err
 	}
