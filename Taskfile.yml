@@ -31,20 +31,24 @@ tasks:
 
   lint:
     desc: Check format, types and style
-    deps: [lint:go, lint:python, lint:rust]
+    deps: [lint:go, lint:python, lint:rust, lint:js]
 
   lint:go:
     cmds:
       - test -z "$(gofmt -l .)"
       - for: { var: MODULES } # golangci-lint includes go vet
         cmd: cd {{.ITEM}} && go mod tidy -diff && GOGC=400 golangci-lint run
-      - GOOS=wasip1 GOARCH=wasm go vet ./sdk/... ./examples/plugins/clinical
+      - GOOS=wasip1 GOARCH=wasm go vet ./sdk/... ./examples/plugins/clinical ./rules/wasmexport ./cmd/internal/checker ./examples/edge
 
   lint:python:
     cmds:
       - ruff check
       - ruff format --check --exclude docs
       - mypy --config-file .ci/mypy.ini
+
+  lint:js:
+    dir: sdk/js
+    cmd: npm run --silent lint
 
   lint:rust:
     cmds:
