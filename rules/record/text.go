@@ -13,11 +13,12 @@ func textTasks() []Task {
 		{"text", "text_pair"}, {"question", "sentence"}, {"query", "passage"},
 	}
 	return []Task{{
-		Name:     "generation",
-		Inputs:   singles("prompt", "input", "text", "question", "query", "instruction", "message", "sentence", "review"),
-		Expected: []string{"expected", "expected_output", "target", "reference", "references", "ground_truth", "openlayer_ground_truth"},
-		Output:   []string{"output", "response", "completion", "prediction", "answer", "generated_text", "openlayer_output"},
-		read:     readFreeText,
+		Name:   "generation",
+		Inputs: singles("prompt", "input", "text", "question", "query", "instruction", "message", "sentence", "review"),
+		Expected: []string{"expected", "expected_output", "target", "reference", "references", "ground_truth", "openlayer_ground_truth",
+			"expected_tool_calls", "reference_tool_calls"},
+		Output: []string{"output", "response", "completion", "prediction", "answer", "generated_text", "openlayer_output"},
+		read:   readFreeText,
 	}, {
 		Name: "classification",
 		Inputs: slices.Concat(pairs, singles("text", "sentence", "review", "input", "content", "comment", "tweet",

@@ -15,24 +15,25 @@ const undefined = "-"
 // Decides reports whether a comparison rests on a metric: a task's main one, or one that a threshold
 // uses. To test them all would raise the odds of a false alarm, and tell little more.
 func Decides(name string, uses func(string) bool) bool {
-	return uses(name) || slices.Contains([]string{"accuracy", "f1", "pearson", "token_f1", "rougeL", "wer", "intent_accuracy", "slot_f1"}, name)
+	return uses(name) || slices.Contains([]string{"accuracy", "f1", "pearson", "token_f1", "rougeL", "wer", "intent_accuracy", "slot_f1", "tool_call_accuracy"}, name)
 }
 
 // LowerIsBetter reports whether a metric counts mistakes.
 func LowerIsBetter(name string) bool {
-	mistakes := []string{"wer", "oracle_wer", "cer", "substitutions", "deletions", "insertions", "casing", "ece", "overconfidence", "aurc", "sensitivity"}
+	mistakes := []string{"wer", "oracle_wer", "cer", "substitutions", "deletions", "insertions", "casing", "ece", "overconfidence", "aurc", "sensitivity",
+		"unreadable_rate", "position_bias"}
 	return strings.HasSuffix(name, "error_rate") || slices.Contains(mistakes, name)
 }
 
 // IsMeanShare reports whether a metric is the mean of a number from 0 to 1 for each row.
 func IsMeanShare(name string) bool {
 	return strings.HasSuffix(name, "accuracy") || strings.HasPrefix(name, "rouge") ||
-		slices.Contains([]string{"exact_match", "token_f1", "sentence_error_rate"}, name)
+		slices.Contains([]string{"exact_match", "token_f1", "sentence_error_rate", "unreadable_rate"}, name)
 }
 
 // RowsNeeded is how many rows a block should have for a metric to mean something in it. It is 0 where one will do.
 func RowsNeeded(name string) int {
-	if name == "pearson" || name == "spearman" || name == "aurc" {
+	if slices.Contains([]string{"pearson", "spearman", "aurc", "position_bias"}, name) {
 		return 4
 	}
 	return 0

@@ -32,6 +32,7 @@ type Config struct {
 	DataDir string
 	// HasExpected says that the data has an expected column, and Recorded that there is no model.
 	HasExpected, Recorded bool
+	Tools
 	// HasExtra says which of the task's further columns the data has.
 	HasExtra []bool
 	// Log, which may be nil, tells the user what the scorer found by itself.

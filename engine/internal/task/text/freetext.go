@@ -21,6 +21,30 @@ func newFreeText(m measure) func(task.Config) (task.Scorer, error) {
 	return func(config task.Config) (task.Scorer, error) { return &freeText{measure: m, config: config}, nil }
 }
 
+// Expect reads a column of calls. In any other, calls are told from texts once there is an answer.
+func (s *freeText) Expect(item *task.Item) error {
+	if !s.config.CallsExpected || blank(item.Expected) {
+		return nil
+	}
+	calls, err := expectedCalls(item.Expected)
+	item.Truth = reply{calls: calls, onlyCalls: true}
+	return err
+}
+
+// wanted returns the right answers to an item with their calls taken out.
+func (s *freeText) wanted(item *task.Item, output string) (wanted []reply) {
+	if calls, known := item.Truth.(reply); known {
+		return []reply{calls}
+	}
+	if list, isList := item.Expected.([]any); s.config.HasTools && isList && len(list) == 0 {
+		return []reply{{onlyCalls: true}}
+	}
+	for _, reference := range s.references(item, output) {
+		wanted = append(wanted, reference.withWrittenCalls())
+	}
+	return wanted
+}
+
 // references returns the right answers to an item, or none if it is not labelled.
 func (s *freeText) references(item *task.Item, output string) (references []reply) {
 	if blank(item.Expected) {
@@ -44,7 +68,7 @@ func (s *freeText) references(item *task.Item, output string) (references []repl
 // isOneValue tells an expected list that is the answer from one that holds several right answers.
 func isOneValue(expected any, items []any, output string) bool {
 	code, _ := presented(output)
-	if _, outputIsList := record.Held(code).([]any); outputIsList || slices.ContainsFunc(items, isCall) {
+	if _, outputIsList := record.Held(code).([]any); outputIsList || slices.ContainsFunc(items, record.IsCall) {
 		return true
 	}
 	_, inCell := expected.(string)
@@ -69,9 +93,7 @@ type pairing struct {
 
 func (s *freeText) withExpected(item *task.Item) pairing {
 	p := pairing{comparison: comparison{s.measure, "the expected answer"}, got: readAnswer(&item.Answer), anyCalls: true}
-	for _, reference := range s.references(item, p.got.text) {
-		p.wanted = append(p.wanted, reference.withWrittenCalls())
-	}
+	p.wanted = s.wanted(item, p.got.text)
 	return p
 }
 
@@ -106,6 +128,8 @@ func (p pairing) apartFromText(want reply) (m match, settled bool) {
 		return match{fault: p.other + " " + strings.TrimSuffix(want.missing, " or missing")}, true
 	case p.got.missing != "":
 		return match{fault: "the output " + p.got.missing}, true
+	case want.onlyCalls:
+		return match{likeness: 1, fault: differentCalls(p.got.calls, want.calls, p.other)}, true
 	case p.anyCalls && len(want.calls) == 0 && !blank(p.got.text):
 		return match{}, false
 	}
@@ -144,4 +168,6 @@ func (s *freeText) ForJudge(item *task.Item) (text string, references []string) 
 	return p.got.text, references
 }
 
-func (s *freeText) Describe(item *task.Item, c *report.Case) { describeScores(item, c) }
+func (s *freeText) Describe(item *task.Item, c *report.Case) {
+	describeScores(item, c)
+}

@@ -17,11 +17,13 @@ type overlapScores [5]float64
 
 func (s *freeText) NewTotals(uses func(string) bool) task.Totals {
 	policy := s.config.Recorded && s.measure == byRougeL
-	wanted := slices.ContainsFunc(overlapMetrics(), func(metric task.Metric) bool { return uses(metric.Name) })
-	if !s.config.HasExpected || policy && !wanted {
+	used := func(metric task.Metric) bool { return uses(metric.Name) }
+	textsMeasured := slices.ContainsFunc(overlapMetrics(), used) || !policy && !s.config.CallsExpected
+	callsMeasured := slices.ContainsFunc(callMetrics(), used) || !policy || s.config.CallsExpected
+	if !s.config.HasExpected || !textsMeasured && !callsMeasured {
 		return &noTotals{}
 	}
-	return &overlapTotals{scorer: s}
+	return &overlapTotals{scorer: s, textsMeasured: textsMeasured}
 }
 
 // rowScores are the best over an item's references, for each metric.
@@ -101,14 +103,20 @@ func numbersDiffer(a, b string) bool {
 
 type overlapTotals struct {
 	noTotals
-	scorer *freeText
-	Rows   int                             `json:"rows"`
-	Sums   [len(overlapScores{})]exact.Sum `json:"sums"`
+	scorer        *freeText
+	textsMeasured bool
+	Rows          int                             `json:"rows"`
+	Sums          [len(overlapScores{})]exact.Sum `json:"sums"`
 	// FalseMatches counts the rows whose exact match overlooks another number.
-	FalseMatches int `json:"false_matches,omitempty"`
+	FalseMatches int        `json:"false_matches,omitempty"`
+	Calls        callTotals `json:"calls,omitzero"`
 }
 
 func (t *overlapTotals) Add(item *task.Item) {
+	t.Calls.add(t.scorer, item)
+	if !t.textsMeasured {
+		return
+	}
 	if scores := t.scorer.scores(item); scores != nil {
 		t.Rows++
 		for i, score := range scores.best {
@@ -123,6 +131,7 @@ func (t *overlapTotals) Add(item *task.Item) {
 func (t *overlapTotals) Merge(totals task.Totals) {
 	if other, ok := totals.(*overlapTotals); ok {
 		t.Rows += other.Rows
+		t.Calls.merge(other.Calls)
 		t.FalseMatches += other.FalseMatches
 		for i := range t.Sums {
 			t.Sums[i].Merge(&other.Sums[i])
@@ -131,7 +140,7 @@ func (t *overlapTotals) Merge(totals task.Totals) {
 }
 
 func (t *overlapTotals) Metrics() report.Metrics {
-	metrics := report.Metrics{}
+	metrics := t.Calls.metrics()
 	if t.Rows > 0 {
 		for i, metric := range overlapMetrics() {
 			metrics[metric.Name] = t.Sums[i].Value() / float64(t.Rows)

@@ -10,9 +10,11 @@ import (
 // reply is a free answer, or a reference, as it is compared: without its reasoning or a fence round it.
 type reply struct {
 	text  string
-	calls []toolCall
+	calls []record.Call
 	// missing says why there is nothing to compare, as in "is null or missing".
 	missing string
+	// onlyCalls says that a reference is about the calls, also if it has none, and leaves the text open.
+	onlyCalls bool
 }
 
 func readReply(output any) reply {
@@ -29,7 +31,7 @@ func readReply(output any) reply {
 // readAnswer also takes the calls that an adapter gives beside the text.
 func readAnswer(answer *sdk.Answer) reply {
 	r := readReply(answer.Output).withWrittenCalls()
-	if calls := sentCalls(answer.Meta["tool_calls"]); len(calls) > 0 {
+	if calls := record.ListedCalls(answer.Meta[record.ToolCalls]); len(calls) > 0 {
 		r.calls, r.missing = append(r.calls, calls...), ""
 	}
 	return r
@@ -37,7 +39,7 @@ func readAnswer(answer *sdk.Answer) reply {
 
 // withWrittenCalls moves the calls that the text spells out of it.
 func (r reply) withWrittenCalls() reply {
-	r.text, r.calls = cutCalls(r.text)
+	r.text, r.calls = record.CutCalls(r.text)
 	return r
 }
 

@@ -12,7 +12,7 @@ func generation() task.Spec {
 	return task.Spec{
 		Name:     "generation",
 		FreeText: true,
-		Metrics:  overlapMetrics(),
+		Metrics:  append(overlapMetrics(), callMetrics()...),
 		New:      newFreeText(byRougeL),
 	}
 }
@@ -42,6 +42,16 @@ func overlapMetrics() []task.Metric {
 		{Name: "rouge1", Doc: "The mean F-measure of the words shared with the best reference."},
 		{Name: "rouge2", Doc: "The mean F-measure of the pairs of words shared with the best reference."},
 		{Name: "rougeL", Doc: "The mean F-measure of the longest common subsequence with the best reference."},
+	}
+}
+
+func callMetrics() []task.Metric {
+	return []task.Metric{
+		{Name: "tool_call_accuracy", Doc: "The share of rows with just the expected calls of tools, arguments included."},
+		{Name: "tool_name_accuracy", Doc: "The share of rows that call just the expected tools, with any arguments."},
+		{Name: "tool_call_precision", Doc: "The share of calls that were expected."},
+		{Name: "tool_call_recall", Doc: "The share of expected calls that were made."},
+		{Name: "tool_call_f1", Doc: "The harmonic mean of tool_call_precision and tool_call_recall."},
 	}
 }
 

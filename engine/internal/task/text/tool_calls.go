@@ -8,153 +8,81 @@ import (
 	"github.com/jostle/jostle/rules/record"
 )
 
-// toolCall is a call without its id, which differs from one request to the next.
-type toolCall struct {
-	name string
-	// arguments is a value of parseJSON, or else the text that the model wrote.
-	arguments any
+// anyArguments stands for those of an expected call that gives only the tool's name.
+type anyArguments struct{}
+
+func sameTool(a, b record.Call) bool { return a.Name == b.Name }
+
+func sameCall(got, want record.Call) bool {
+	return sameTool(got, want) && (want.Arguments == anyArguments{} || equalJSON(got.Arguments, want.Arguments))
 }
 
-func (c toolCall) equal(other toolCall) bool {
-	return c.name == other.name && equalJSON(c.arguments, other.arguments)
-}
-
-// sentCalls reads meta.tool_calls. An entry of an unknown shape must be equal in all but its id.
-func sentCalls(sent any) (calls []toolCall) {
-	if sent == nil {
-		return nil
+// expectedCalls reads a cell of a column that holds nothing but calls. There a name alone is a call too.
+func expectedCalls(cell any) ([]record.Call, error) {
+	_, calls := record.CutCalls(record.Written(cell))
+	if len(calls) > 0 {
+		return calls, nil
 	}
-	value, _ := parseJSON(record.Written(sent))
-	for _, entry := range asList(value) {
-		calls = append(calls, readCall(entry))
+	entries, isList := record.Held(cell).([]any)
+	if !isList {
+		entries = []any{record.Held(cell)}
 	}
-	return calls
+	for _, entry := range entries {
+		if name := nameAlone(entry); name != "" {
+			calls = append(calls, record.Call{Name: name, Arguments: anyArguments{}})
+			continue
+		}
+		read := record.ListedCalls(entry)
+		if len(read) != 1 || read[0].Name == "" {
+			return nil, fmt.Errorf(`the expected call %s is neither a tool's name nor an object such as {"name": "search", "arguments": {}}`, record.Shown(entry))
+		}
+		calls = append(calls, read[0])
+	}
+	return calls, nil
 }
 
-func asList(value any) []any {
-	if list, isList := value.([]any); isList || value == nil {
-		return list
+func nameAlone(entry any) string {
+	if object, _ := entry.(map[string]any); len(object) == 1 {
+		entry = object["name"]
 	}
-	return []any{value}
+	if name, _ := entry.(string); !strings.ContainsAny(name, " \t\n{[(,") {
+		return name
+	}
+	return ""
 }
 
-// readCall takes the shapes of OpenAI, Anthropic, Gemini and LangChain. It may change the entry.
-func readCall(entry any) toolCall {
-	object, _ := entry.(map[string]any)
-	for _, key := range [...]string{"function", "functionCall", "custom"} {
-		if inner, ok := object[key].(map[string]any); ok {
-			object = inner
+// unmatched pairs calls off, and returns those that are left. Their order does not count, since calls in
+// one reply are made side by side.
+func unmatched(got, want []record.Call, same func(got, want record.Call) bool) (extra, lacking []record.Call) {
+	extra = slices.Clone(got)
+	// A call with any arguments goes last, so that it takes none that another needs.
+	for _, open := range [...]bool{false, true} {
+		for _, wanted := range want {
+			if (wanted.Arguments == anyArguments{}) != open {
+				continue
+			}
+			if i := slices.IndexFunc(extra, func(call record.Call) bool { return same(call, wanted) }); i >= 0 {
+				extra = slices.Delete(extra, i, i+1)
+			} else {
+				lacking = append(lacking, wanted)
+			}
 		}
 	}
-	for _, key := range [...]string{"id", "call_id", "index"} {
-		delete(object, key)
-	}
-	name, named := object["name"].(string)
-	if !named {
-		return toolCall{arguments: entry}
-	}
-	delete(object, "name")
-	delete(object, "type")
-	call := toolCall{name, object}
-	for _, key := range [...]string{"parameters", "input", "args", "arguments"} {
-		if arguments, given := object[key]; given {
-			call.arguments = arguments
-		}
-	}
-	if blank(call.arguments) {
-		call.arguments = map[string]any{}
-	} else if parsed, isJSON := parseJSON(record.Written(call.arguments)); isJSON {
-		call.arguments = parsed
-	}
-	return call
+	return extra, lacking
 }
 
-// isCall tells a call from other JSON, in which an id counts.
-func isCall(value any) bool {
-	object, _ := value.(map[string]any)
-	function, _ := object["function"].(map[string]any)
-	switch object["type"] {
-	case "tool_use", "tool_call", "function_call":
-		return object["name"] != nil
-	}
-	bare := len(object) == 2 && object["name"] != nil && (object["arguments"] != nil || object["args"] != nil)
-	return bare || function["name"] != nil && function["arguments"] != nil
-}
-
-// cutCalls takes the calls out of a text that is a call, a list of them or a chat message with some, or
-// that has them in <tool_call> tags.
-func cutCalls(text string) (rest string, calls []toolCall) {
-	if strings.Contains(text, "<tool_call>") {
-		return cutTaggedCalls(text)
-	}
-	if !strings.Contains(text, "name") {
-		return text, nil
-	}
-	value, _ := parseJSON(text)
-	if message, _ := value.(map[string]any); message["tool_calls"] != nil && (message["role"] != nil || len(message) == 1 || hasKey(message, "content")) {
-		value = message["tool_calls"]
-		rest, _ = record.FinalAnswer(record.Written(message["content"]))
-	}
-	for _, entry := range asList(value) {
-		switch block, _ := entry.(map[string]any); {
-		case isCall(entry):
-			calls = append(calls, readCall(entry))
-		case block["type"] == "text":
-			rest += record.Written(block["text"])
-		case block["type"] != "thinking":
-			return text, nil
-		}
-	}
-	if len(calls) == 0 {
-		return text, nil
-	}
-	return rest, calls
-}
-
-func hasKey(object map[string]any, key string) bool {
-	_, has := object[key]
-	return has
-}
-
-func cutTaggedCalls(text string) (string, []toolCall) {
-	var calls []toolCall
-	var rest strings.Builder
-	for {
-		before, after, found := strings.Cut(text, "<tool_call>")
-		if rest.WriteString(before); !found {
-			return rest.String(), calls
-		}
-		var inside string
-		inside, text, _ = strings.Cut(after, "</tool_call>")
-		call := toolCall{arguments: strings.TrimSpace(inside)}
-		if value, isJSON := parseJSON(inside); isJSON {
-			call = readCall(value)
-		}
-		calls = append(calls, call)
-	}
-}
-
-// differentCalls says how an output's calls differ from the other side's, or returns "". Their order does
-// not count, since calls in one reply are made side by side.
-func differentCalls(got, want []toolCall, other string) string {
-	var extra []toolCall
-	want = slices.Clone(want)
-	for _, call := range got {
-		if i := slices.IndexFunc(want, call.equal); i >= 0 {
-			want = slices.Delete(want, i, i+1)
-		} else {
-			extra = append(extra, call)
-		}
-	}
+// differentCalls says how an output's calls differ from the other side's, or returns "".
+func differentCalls(got, want []record.Call, other string) string {
+	extra, lacking := unmatched(got, want, sameCall)
 	switch {
-	case len(extra) == 0 && len(want) == 0:
+	case len(extra) == 0 && len(lacking) == 0:
 		return ""
 	case len(extra) == 0:
-		return fmt.Sprintf("the output lacks a call of %s that %s has", record.Shown(want[0].name), other)
-	case len(want) == 0:
-		return fmt.Sprintf("the output has a call of %s that %s lacks", record.Shown(extra[0].name), other)
-	case extra[0].name == want[0].name:
-		return fmt.Sprintf("the output calls %s with %s, and %s with %s", record.Shown(extra[0].name), record.Shown(extra[0].arguments), other, record.Shown(want[0].arguments))
+		return fmt.Sprintf("the output lacks a call of %s that %s has", record.Shown(lacking[0].Name), other)
+	case len(lacking) == 0:
+		return fmt.Sprintf("the output has a call of %s that %s lacks", record.Shown(extra[0].Name), other)
+	case sameTool(extra[0], lacking[0]):
+		return fmt.Sprintf("the output calls %s with %s, and %s with %s", record.Shown(extra[0].Name), record.Shown(extra[0].Arguments), other, record.Shown(lacking[0].Arguments))
 	}
-	return fmt.Sprintf("the output calls %s, and %s calls %s", record.Shown(extra[0].name), other, record.Shown(want[0].name))
+	return fmt.Sprintf("the output calls %s, and %s calls %s", record.Shown(extra[0].Name), other, record.Shown(lacking[0].Name))
 }
