@@ -8,6 +8,17 @@ type Details struct {
 	Calibration  []Bin          `json:"calibration,omitempty"`
 	RiskCoverage []RiskPoint    `json:"risk_coverage,omitempty"`
 	Speech       *SpeechDetails `json:"speech,omitempty"`
+	// Positions has an entry for each place in a list of options, the first first.
+	Positions []Position `json:"positions,omitempty"`
+}
+
+// Position counts the answers to multiple-choice questions by one place in their lists of options.
+type Position struct {
+	// Chosen is how often the option there was the answer, and Expected how often it was the right one.
+	Chosen   int `json:"chosen"`
+	Expected int `json:"expected"`
+	// Correct is how often it was both.
+	Correct int `json:"correct"`
 }
 
 // Confusion counts, in Counts[i][j], the rows that expected Labels[i] and got Labels[j].
