@@ -37,16 +37,18 @@ func Scan(dst Object, text string) (Object, *SyntaxError) {
 	}
 	i, more, err := enter(text, i, '}')
 	for more {
-		var m Member
-		if m.Key, m.Offset, err = scanKey(text, i); err != nil {
+		var key string
+		var start int
+		if key, start, err = scanKey(text, i); err != nil {
 			break
 		}
-		if i, err = skip(text, m.Offset, 1); err != nil {
-			m.Raw = text[m.Offset:]
-			return append(dst, m), err
+		if i, err = skip(text, start, 1); err != nil {
+			return append(dst, Member{key, text[start:], start}), err
 		}
-		m.Raw = text[m.Offset:i]
-		dst = append(dst, m)
+		// Filled in place, since to copy a struct that was just written stalls the processor.
+		dst = append(dst, Member{})
+		m := &dst[len(dst)-1]
+		m.Key, m.Raw, m.Offset = key, text[start:i], start
 		i, more, err = advance(text, i, '}')
 	}
 	if err != nil {
@@ -102,6 +104,10 @@ func advance(text string, i int, closer byte) (next int, more bool, err *SyntaxE
 func scanKey(text string, i int) (string, int, *SyntaxError) {
 	if i == len(text) || text[i] != '"' {
 		return "", i, unexpected(text, i, "a key in double quotes")
+	}
+	// Nearly every key is short, has no escape, and has its colon next.
+	if end := i + 1 + seek.Plain(text[i+1:]); strings.HasPrefix(text[end:], `":`) {
+		return text[i+1 : end], space(text, end+2), nil
 	}
 	end, err := skipString(text, i)
 	if err != nil {

@@ -38,8 +38,8 @@ func Length(text string) int {
 	return plain + utf8.RuneCountInString(text[plain:])
 }
 
-// portableInString is InString in plain Go. It stops at every escape.
-func portableInString(text string) int {
+// Plain returns the length of the text before a quote, a backslash or a control character.
+func Plain(text string) int {
 	at := 0
 	for ; at+8 <= len(text); at += 8 {
 		w := word(text[at:])

@@ -11,7 +11,7 @@ const block = 32
 // stop early, but never inside an escape.
 func InString(text string) int {
 	if len(text) < block || !cpu.X86.HasAVX2 {
-		return portableInString(text)
+		return Plain(text)
 	}
 	return inStringBlocks(text)
 }

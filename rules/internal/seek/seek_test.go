@@ -26,8 +26,8 @@ func TestEachByteAtEachPlace(t *testing.T) {
 				if c < ' ' || c == '"' || c == '\\' {
 					want = at
 				}
-				if got := skipAll(text); got != want || portableInString(text) != want {
-					t.Fatalf("%q: got %d and %d, want %d", text, got, portableInString(text), want)
+				if got := skipAll(text); got != want || Plain(text) != want {
+					t.Fatalf("%q: got %d and %d, want %d", text, got, Plain(text), want)
 				}
 				if Length(text+"é") != utf8.RuneCountInString(text+"é") || (ASCII(text) == at) != (c >= utf8.RuneSelf) {
 					t.Fatalf("%q is counted wrongly", text)
