@@ -48,6 +48,17 @@ test = [
 	}
 }
 
+func TestARecordGivesWhatAModelWould(t *testing.T) {
+	for _, model := range []string{"", "model.type = 'openai'\n"} {
+		policy := compile(t, model+"[[test]]\nassert = 'output_tokens < 9 and cost < 0.5 and finish_reason == \"stop\"'")
+		for rest, want := range map[string]bool{`"output_tokens": 8`: true, `"output_tokens": 9`: false, `"input_tokens": 1`: false} {
+			if d := policy.DecideJSON(t.Context(), []byte(`{"cost": 0.1, "finish_reason": "stop", `+rest+"}")); d.Allow != want || policy.ForInput().Tests() != nil {
+				t.Errorf("%s%s: got %+v", model, rest, d)
+			}
+		}
+	}
+}
+
 func TestPoliciesThatCannotWorkAreRefused(t *testing.T) {
 	for src, want := range map[string]string{
 		"":                               "no test applies",

@@ -25,7 +25,10 @@ func WithReplyColumns(names ...string) Option {
 // replyColumns lists the columns in which a suite may find a part of the reply.
 func replyColumns(s *suite.Suite, hosts []string) []string {
 	task := record.TaskNamed(s.Task)
-	variables := []string{"score", "scores", "entities", "latency_ms", "finish_reason", "meta", "transcript", "intent", "slots"}
+	variables := []string{
+		"score", "scores", "entities", "latency_ms", "finish_reason", "input_tokens", "output_tokens", "cost",
+		"meta", "transcript", "intent", "slots",
+	}
 	return slices.Concat(hosts, variables, task.Output, task.Answers, []string{"output", record.Whole, s.Data.Output})
 }
 

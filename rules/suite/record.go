@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -106,6 +107,7 @@ func (s *Suite) fill(room *caseRoom, source oneRow, l reading) *Case {
 // takeVariables fills what a model would have given from the keys that are named as the variables are.
 func (s *Suite) takeVariables(source oneRow, item *record.Item) {
 	answer := &item.Answer
+	answer.Call = s.tokensOf(source)
 	for _, name := range answerNames() {
 		if !s.asked.sees(name) || !source.Has(name) {
 			continue
@@ -129,6 +131,11 @@ func (s *Suite) takeVariables(source oneRow, item *record.Item) {
 			}
 		case "finish_reason":
 			answer.Meta = map[string]any{name: v}
+		case "cost":
+			if cost, ok := value.Number(v); ok {
+				answer.Call = cmp.Or(answer.Call, &sdk.Call{})
+				answer.Call.Cost = &cost
+			}
 		case "meta":
 			if meta, ok := v.(map[string]any); ok {
 				maps.Copy(meta, answer.Meta)
@@ -136,6 +143,23 @@ func (s *Suite) takeVariables(source oneRow, item *record.Item) {
 			}
 		}
 	}
+}
+
+// tokensOf is nil unless the row has each count that the tests read, so that none is taken for zero.
+func (s *Suite) tokensOf(source oneRow) *sdk.Call {
+	var counts [2]int
+	metered := false
+	for i, name := range [...]string{"input_tokens", "output_tokens"} {
+		if s.asked.sees(name) {
+			if counts[i], metered = value.Int(valueOf(source, name)); !metered {
+				return nil
+			}
+		}
+	}
+	if !metered {
+		return nil
+	}
+	return &sdk.Call{Metered: true, InputTokens: counts[0], OutputTokens: counts[1]}
 }
 
 // textsOf reads one input, or a list of several. It is nil unless all are text.

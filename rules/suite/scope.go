@@ -32,6 +32,9 @@ func sideVariables() []sideVariable {
 			return orNil(float64(s.Answer.Latency)/float64(time.Millisecond), s.Answer.Latency != 0)
 		}},
 		{"finish_reason", func(s *Side) any { return value.Plain(s.Answer.Meta["finish_reason"]) }},
+		{"input_tokens", metered(func(call *sdk.Call) int { return call.InputTokens })},
+		{"output_tokens", metered(func(call *sdk.Call) int { return call.OutputTokens })},
+		{"cost", (*Side).cost},
 		{"meta", func(s *Side) any { return orNil(s.Answer.Meta, s.Answer.Meta != nil) }},
 		{"transcript", func(s *Side) any { return s.Transcript }},
 		{"intent", func(s *Side) any { return s.Intent }},
@@ -58,6 +61,22 @@ func (s *Side) input() any {
 	return value.Plain(s.Inputs)
 }
 
+func metered(tokens func(*sdk.Call) int) func(*Side) any {
+	return func(s *Side) any {
+		if call := s.Answer.Call; call != nil && call.Metered {
+			return tokens(call)
+		}
+		return nil
+	}
+}
+
+func (s *Side) cost() any {
+	if call := s.Answer.Call; call != nil && call.Cost != nil {
+		return *call.Cost
+	}
+	return nil
+}
+
 func (s *Side) entities() any {
 	if len(s.Inputs) == 0 {
 		return value.Entities(s.Answer.Entities, "")
@@ -78,19 +97,25 @@ func (s caseScope) scope() expression.Scope {
 	return expression.Scope{Resolve: s.resolve, Functions: s.functions, Missing: s.missing}
 }
 
-// missing accepts what a fuller catalogue would have offered: the judge, and the checks of a plugin
+// missing accepts what a fuller catalogue would have offered: the helper models, and the checks of a plugin
 // that the host did not hand in.
 func (s caseScope) missing(name string) bool {
-	if name == "judge" && s.test.Skip != "" {
+	asksJudge := name == "judge" || name == "grounded"
+	if asksJudge && s.test.Skip != "" {
 		return true
 	}
 	owner, _, _ := strings.Cut(name, ".")
 	handedIn := slices.ContainsFunc(s.catalogue.Checks, func(check sdk.Check) bool { return strings.HasPrefix(check.Name+".", owner+".") })
-	declared := s.fromPlugin(name) && !handedIn || name == "judge" && s.root.has("judge")
+	declared := s.fromPlugin(name) && !handedIn || asksJudge && s.root.has("judge") || name == "similar" && s.hasEmbedder()
 	if declared && s.catalogue.Partial {
 		s.test.names.missing = name
 	}
 	return declared && s.catalogue.Partial
+}
+
+func (s caseScope) hasEmbedder() bool {
+	models := s.root.table("models")
+	return models != nil && models.Fields["embedder"] != nil
 }
 
 func onCase(name string, get func(*Case) any) expression.Variable {

@@ -56,8 +56,10 @@ func (r *rewriter) function(node ast.Node, name string, args []ast.Node) operand
 		return r.missing(args)
 	case name == "now" || name == "timezone":
 		return r.mistake("there is no %s(), since a result must depend on the inputs alone", name)
-	case name == "judge":
-		return r.mistake("judge() needs a [judge] table that names a model")
+	case name == "judge" || name == "grounded":
+		return r.mistake("%s() needs a [judge] table that names a model", name)
+	case name == "similar":
+		return r.mistake("similar() needs a [models.embedder] table that names a model")
 	case name == "percentile" || percentOf(name) >= 0:
 		return r.mistake("%s() totals many cases, so it belongs in a threshold", name)
 	}

@@ -29,6 +29,7 @@ func jsonFunctions(host Host) []*expression.Function {
 		define("json_field", "The value at a dotted path in a JSON text, or nil if there is none.",
 			`json_field(output, "items.0.price") > 0`, sdk.Any, kinds(sdk.Any, sdk.String), jsonField),
 		schemaFunction(host),
+		findJSONFunction(),
 	}
 }
 
