@@ -1,5 +1,5 @@
 /** A record's columns, such as `output` and `input`. Each value must be one that JSON can hold. */
-export type Columns = Readonly<Record<string, unknown>>;
+export type Columns = object;
 
 /** The part of a column, before masking, that a rule matched. */
 export interface Span {
