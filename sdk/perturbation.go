@@ -16,6 +16,8 @@ type Perturbation struct {
 	ChangesMeaning bool
 	// Audio says that it changes recordings and not text.
 	Audio bool
+	// List is passages or options for a built-in that rearranges that list and changes no text.
+	List string
 	// DefaultProb is the share of sites that change where a test gives no prob. Zero means all.
 	DefaultProb float64
 	// New is called once for each use in a suite. It refuses parameters that are out of range.

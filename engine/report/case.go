@@ -12,37 +12,65 @@ type Case struct {
 	File    string  `json:"file,omitempty"`
 	Line    int     `json:"line,omitempty"`
 	// Input is a string, or a list of them for several columns.
-	Input    any    `json:"input,omitempty"`
-	Output   any    `json:"output"`
-	Expected any    `json:"expected,omitempty"`
-	Original *Side  `json:"original,omitempty"`
-	Edits    []Edit `json:"edits,omitempty"`
-	Message  string `json:"message,omitempty"`
+	Input any `json:"input,omitempty"`
+	Lists
+	Output    any        `json:"output"`
+	ToolCalls []ToolCall `json:"tool_calls,omitempty"`
+	Expected  any        `json:"expected,omitempty"`
+	Original  *Side      `json:"original,omitempty"`
+	Edits     []Edit     `json:"edits,omitempty"`
+	Message   string     `json:"message,omitempty"`
 	// Span is what a string rule matched.
 	Span     *Span    `json:"span,omitempty"`
 	Score    *float64 `json:"score,omitempty"`
 	Entities []Entity `json:"entities,omitempty"`
 	Speech   *Speech  `json:"speech,omitempty"`
 	Minimal  *Minimal `json:"minimal,omitempty"`
+	Exchange
 	// Redacted says that the row's text was left out.
 	Redacted bool `json:"redacted,omitempty"`
 }
 
 // Side is an unperturbed input with the answer to it.
 type Side struct {
-	Input    any      `json:"input,omitempty"`
-	Output   any      `json:"output"`
-	Score    *float64 `json:"score,omitempty"`
-	Entities []Entity `json:"entities,omitempty"`
+	Input any `json:"input,omitempty"`
+	Lists
+	Output    any        `json:"output"`
+	ToolCalls []ToolCall `json:"tool_calls,omitempty"`
+	Score     *float64   `json:"score,omitempty"`
+	Entities  []Entity   `json:"entities,omitempty"`
 }
 
-// Edit replaces a span of the original input with Text.
+// Lists are the parts of an input that have structure, as the model was given them.
+type Lists struct {
+	Messages []any `json:"messages,omitempty"`
+	Passages []any `json:"passages,omitzero"`
+	Options  []any `json:"options,omitempty"`
+	// OptionLabels has what was written before each option, such as "B. ".
+	OptionLabels []string `json:"option_labels,omitempty"`
+}
+
+// ToolCall is a model's call of a tool.
+type ToolCall struct {
+	Name      string `json:"name"`
+	Arguments any    `json:"arguments"`
+}
+
+// Edit replaces a span of one text of the original input with Text or, if it has a Kind, rearranges a list.
 type Edit struct {
 	// Column is the index of the input, where there are several.
 	Column int    `json:"column,omitempty"`
 	Start  int    `json:"start"`
 	End    int    `json:"end"`
 	Text   string `json:"text"`
+	// List is messages, passages or options, for an edit of one of those. Item is then the index in the
+	// original list; inserted items are numbered on from its end.
+	List string `json:"list,omitempty"`
+	Item int    `json:"item,omitempty"`
+	// Kind is move, drop or insert for an item, which then lies at the index To, or else the part of the
+	// options' format that becomes Text: labels, pattern or separator. These apply in their order.
+	Kind string `json:"kind,omitempty"`
+	To   int    `json:"to,omitempty"`
 }
 
 // Span is a part of the output or, if Column is set, of that column, whose Text it then carries.
@@ -62,12 +90,16 @@ type Entity struct {
 
 // Minimal is a failing case from which no edit can be removed without the case passing.
 type Minimal struct {
-	Input  any    `json:"input"`
+	Input any `json:"input"`
+	Lists
 	Output any    `json:"output"`
 	Edits  []Edit `json:"edits"`
+	// Expected is set where the input has options, since the right one's label may differ from the case's.
+	Expected any `json:"expected,omitempty"`
 	// The rest is as in a Case.
-	Message  string   `json:"message,omitempty"`
-	Span     *Span    `json:"span,omitempty"`
-	Entities []Entity `json:"entities,omitempty"`
-	Speech   *Speech  `json:"speech,omitempty"`
+	ToolCalls []ToolCall `json:"tool_calls,omitempty"`
+	Message   string     `json:"message,omitempty"`
+	Span      *Span      `json:"span,omitempty"`
+	Entities  []Entity   `json:"entities,omitempty"`
+	Speech    *Speech    `json:"speech,omitempty"`
 }

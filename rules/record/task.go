@@ -14,11 +14,16 @@ import (
 type Item struct {
 	// Inputs is empty where the data has no input.
 	Inputs []string
+	// Lists is nil unless the input has structure.
+	Lists *Lists
 	// Tokens are the texts that Inputs[0] was joined from, where its column holds a list.
 	Tokens []any
 	// Expected is nil if there is none, and Spans are the labelled spans of Inputs[0], in bytes.
 	Expected any
 	Spans    []sdk.Entity
+	// ExpectedAs is data.expected_as, and Choice the option that the answer names, or nil.
+	ExpectedAs string
+	Choice     *Entry
 	// Row starts with the values of the columns that the suite names. Extra has those of Task.Extra.
 	Row, Extra []any
 	// Answer's maps and slices are shared, so they are replaced and never edited. Recorded says that it
@@ -38,6 +43,8 @@ type Task struct {
 	// that the data has wins. Extra lists usual names likewise, for each further column.
 	Inputs, Extra    [][]string
 	Expected, Output []string
+	// Options has the usual names of the column of options, for a task that needs one.
+	Options []string
 	// Gives names the variables, beside output and its scores, that the task works out from an answer.
 	// Answers are the names in Extra that hold a part of one.
 	Gives, Answers []string

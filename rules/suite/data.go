@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/jostle/jostle/rules/internal/source"
+	"github.com/jostle/jostle/rules/record"
 )
 
 // Data is the [data] table.
@@ -19,6 +20,12 @@ type Data struct {
 	ID       string
 	Columns  []string
 	Positive string
+
+	// Messages, Passages and Options are the columns of an input's lists.
+	Messages, Passages string
+	Options            []string
+	// ExpectedAs says how an expected value names an option, or is empty.
+	ExpectedAs string
 
 	Encoding  string
 	Delimiter string
@@ -53,6 +60,10 @@ func dataKeys() []key {
 		{name: "path", shape: texts, doc: "One or more data files; - is standard input."},
 		{name: "format", shape: text, doc: "The format, where the file's name and content do not tell."},
 		{name: "input", shape: texts, doc: "The column or columns that the model is given."},
+		{name: "messages", shape: text, doc: "The column of chats: lists of role and content. It is found by this name where no other input is."},
+		{name: "passages", shape: text, doc: "The column of passages: lists of texts, or of objects that have one."},
+		{name: "options", shape: texts, doc: "The column of a question's options, or one column for each."},
+		{name: "expected_as", shape: text, choices: []string{"letter", "index", "index_from_1", "text"}, doc: "How the expected values of multiple-choice name an option."},
 		{name: "expected", shape: text, doc: "The column of right answers."},
 		{name: "output", shape: text, doc: "The column of recorded outputs. Default output."},
 		{name: "id", shape: text, doc: "The column that names a row in reports."},
@@ -83,7 +94,16 @@ func (c *compiler) data() {
 		Encoding: f.text("encoding"), Delimiter: f.text("delimiter"), HeaderLine: f.whole("header_line"), Sheet: f.text("sheet"),
 		Scale: get[[]float64](f, "scale"), OutputScale: get[[]float64](f, "output_scale"), Words: c.words(f.table("words")),
 		AudioDir: f.path("audio_dir"), Adjmap: f.path("adjmap"), Normalize: f.texts("normalize"), CaseSensitive: get[bool](f, "case_sensitive"),
-		SampleRate: f.whole("sample_rate"),
+		SampleRate: f.whole("sample_rate"), ExpectedAs: f.text("expected_as"),
+		Messages: f.text("messages"), Passages: f.text("passages"), Options: f.texts("options"),
+	}
+	if f.has("messages") && f.has("input") {
+		c.mistake(f.nodes["messages"], "a chat's last user turn is the input; leave out input, or name the earlier turns with the model's history")
+	}
+	for _, column := range d.Input {
+		if column == d.Passages || slices.Contains(d.Options, column) {
+			c.mistake(f.nodes["input"], "%q is given to the model as a list, so leave it out of input", column)
+		}
 	}
 	for _, path := range f.texts("path") {
 		d.Paths = append(d.Paths, f.nodes["path"].Path(path))
@@ -101,7 +121,7 @@ func (c *compiler) data() {
 	if f.has("words") && !f.has("templates") {
 		c.mistake(f.nodes["words"], "words fills templates, and [data] has none")
 	}
-	for _, name := range []string{"input", "columns"} {
+	for _, name := range []string{"input", "columns", "options"} {
 		if names := f.texts(name); len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) {
 			c.mistake(f.nodes[name], "%s names a column twice", name)
 		}
@@ -112,6 +132,14 @@ func (c *compiler) data() {
 		}
 	}
 	c.suite.Data = d
+}
+
+// changeable lists what a test's inputs may name, or is nil where only the data can tell.
+func (d *Data) changeable(task *record.Task) []string {
+	if d.Passages != "" || len(d.Options)+len(task.Options) > 0 {
+		return nil
+	}
+	return d.Input
 }
 
 // words turns a list of tables into a list for each key, named NAME.KEY.

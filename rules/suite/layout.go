@@ -26,12 +26,18 @@ type Layout struct {
 	Inputs               []string
 	Output, Expected, ID int
 	Extra                []int
+	// Lists are the parts of the input that have structure. A chat's column is also the one input.
+	Lists []ListColumns
 	// Missing lists the roles that the tests need and no column has.
 	Missing []string
 
 	task          *record.Task
 	inputs        []int
 	score, scores int
+	expectedAs    string
+	// chat is the column of messages. textIsNoChat says that it is an ordinary input in a row where it is text.
+	chat         int
+	textIsNoChat bool
 	// recorded says that rows hold the answers, and answered that a column was found for them.
 	recorded, answered, seesInput bool
 	// guessedOutput says that the output column was found by its usual name, and measuresOutput that a test takes its length.
@@ -76,10 +82,11 @@ func (s *Suite) layout(source Source, named *Data, n needs, recorded bool) *Layo
 	task := record.TaskNamed(s.Task)
 	l := &Layout{
 		Columns: append(make([]Column, 0, len(s.Columns)+4), s.Columns...),
-		Output:  absent, Expected: absent, score: absent, scores: absent,
+		Output:  absent, Expected: absent, score: absent, scores: absent, chat: absent, expectedAs: named.ExpectedAs,
 		task: task, recorded: recorded, seesInput: n.sees("input"), measuresOutput: len(s.measuring) > 0,
 	}
 	f := finder{layout: l, source: source, taken: append([]string{named.Expected, named.Output}, named.Input...)}
+	f.findLists(named, n)
 	if recorded {
 		f.findAnswers(named.Output, n)
 	}
@@ -87,11 +94,17 @@ func (s *Suite) layout(source Source, named *Data, n needs, recorded bool) *Layo
 		// Such a record spells its variables out, so its intent is the model's and not the expected one.
 		f.taken = append(f.taken, slices.DeleteFunc(slices.Clone(task.Gives), func(name string) bool { return !n.sees(name) })...)
 	}
-	if needed := !recorded || l.seesInput; len(named.Input) > 0 || needed || s.Task != defaultTask {
+	needed := !recorded || l.seesInput
+	// A task and a judge use an input if there is one.
+	useful := len(named.Input) > 0 || s.Task != defaultTask || s.Judge != nil
+	if isChat := f.findChat(named, needed, n); !isChat && (needed || useful) {
 		f.findInputs(named.Input, needed)
 	}
 	if n.scored || !recorded || named.Expected != "" || n.sees("expected") {
-		l.Expected = f.find("expected", named.Expected, task.Expected, n.sees("expected"))
+		inChat := f.endsInReply()
+		if l.Expected = f.find("expected", named.Expected, task.Expected, n.sees("expected") && !inChat); l.Expected == absent && inChat {
+			l.Expected = l.chat
+		}
 	}
 	l.ID = l.add(named.ID, "data.id")
 	for _, usual := range task.Extra {

@@ -13,7 +13,12 @@ import (
 // is only the error of the item's answer.
 func (l *Layout) Read(values []any, item *record.Item) error {
 	*item = record.Item{Inputs: item.Inputs[:0], Extra: item.Extra[:0], Row: values, Expected: cell(values, l.Expected), Recorded: l.recorded}
-	l.readInputs(item)
+	if !l.isChat(cell(values, l.chat)) {
+		l.readInputs(item)
+	}
+	if len(l.Lists) > 0 {
+		l.readLists(item)
+	}
 	for _, column := range l.Extra {
 		item.Extra = append(item.Extra, cell(values, column))
 	}

@@ -61,7 +61,7 @@ func fromSuite(entries []suite.Entry) (out []Entry) {
 func perturbationEntries(ctx context.Context) (out []Entry, err error) {
 	for _, p := range engine.Perturbations() {
 		entry := Entry{Name: p.Name, Doc: p.Doc, Example: fmt.Sprintf("perturb = %q", p.Name), Params: params(p.Params)}
-		if !p.Audio {
+		if !p.Audio && p.List == "" {
 			after, err := engine.Example(ctx, p)
 			if err != nil {
 				return nil, err

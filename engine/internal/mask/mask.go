@@ -52,7 +52,13 @@ type Masker func(string) string
 // Edited returns the input that edits make of the originals, and the edits. What is masked in an
 // original stays masked after the edits: with a typo in it, it might no longer be recognised.
 func (mask Masker) Edited(originals []string, edits [][]sdk.Edit) (input any, shown []report.Edit) {
-	texts := make([]string, len(originals))
+	texts, shown := mask.EditedTexts(originals, edits)
+	return Input(texts), shown
+}
+
+// EditedTexts is Edited, with the texts as they are.
+func (mask Masker) EditedTexts(originals []string, edits [][]sdk.Edit) (texts []string, shown []report.Edit) {
+	texts = make([]string, len(originals))
 	for column, original := range originals {
 		var own []sdk.Edit
 		if column < len(edits) {
@@ -65,7 +71,7 @@ func (mask Masker) Edited(originals []string, edits [][]sdk.Edit) (input any, sh
 			texts[column] = mask.edits([]rune(original), []rune(masked), shown[first:])
 		}
 	}
-	return Input(texts), shown
+	return texts, shown
 }
 
 // edits masks the text of the edits in place, and returns the masked text after them.

@@ -30,7 +30,8 @@ func (p *Plan) noteAssumptions(source *table.Source) {
 				role, table.ListNames(columns), table.ListNames(rivals), role))
 		}
 	}
-	if len(named.Input) == 0 && len(l.Inputs) > 0 {
+	p.noteLists(source)
+	if len(named.Input) == 0 && named.Messages == "" && len(l.Inputs) > 0 {
 		matters := p.Suite.Live() || p.anyTest(func(t *suite.Test) bool { return t.Sees("input") })
 		assume("input", l.Inputs, func(column string) bool {
 			return matters && slices.ContainsFunc(usual.Inputs, func(set []string) bool { return len(set) == 1 && record.SameName(set[0], column) })

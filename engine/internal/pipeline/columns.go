@@ -18,7 +18,7 @@ const absent = -1
 // hints are the names by which the reader can tell a header.
 func (p *Plan) hints() []string {
 	usual := record.TaskNamed(p.Spec.Name)
-	hints := slices.Concat(slices.Concat(usual.Inputs...), usual.Expected, usual.Output)
+	hints := slices.Concat(slices.Concat(usual.Inputs...), usual.Expected, usual.Output, usual.Options)
 	for _, column := range p.Suite.Columns {
 		hints = append(hints, column.Name)
 	}
@@ -64,8 +64,8 @@ func (p *Plan) addModelColumns(input *table.Input, models predict.Models) error 
 	p.forModels = map[string]int{}
 	for _, model := range models {
 		for _, name := range model.Columns() {
-			if model == models.Named(predict.JudgeName) {
-				return fmt.Errorf("%s: a judge sees only a rubric and a text, so it cannot use the column %q", model.Place(), name)
+			if model.Helps() {
+				return fmt.Errorf("%s: a judge or helper sees only the texts that it is asked about, so it cannot use the column %q", model.Place(), name)
 			}
 			if p.Scorer.Supplies(name) {
 				continue

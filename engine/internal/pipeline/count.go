@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 
+	"github.com/jostle/jostle/engine/internal/arrange"
 	"github.com/jostle/jostle/engine/internal/digest"
 	"github.com/jostle/jostle/engine/internal/predict"
 	"github.com/jostle/jostle/engine/internal/tally"
@@ -132,14 +133,18 @@ func (c *counter) count(counts *tally.Counts, o *outcome) {
 // addCause counts the words that a variant changed, unless one may be part of what is masked.
 func (c *counter) addCause(o *outcome) {
 	causes, original, mask := &c.totals.Tests[o.test.index].Causes, o.item.Original, c.evaluator.plan.Suite.Mask
-	hash := tally.CauseHash(digest.Value(0, original.Inputs), o.variant.Hash())
+	hash := tally.CauseHash(arrange.Hash(digest.Value(0, original.Inputs), original.Lists), o.variant.Hash())
 	if !causes.Wants(hash) {
 		return
 	}
 	c.words = c.words[:0]
+	texts := original.Texts()
 	for column, edits := range o.item.Edits {
-		text := original.Inputs[column]
-		if changed := o.item.Inputs[column]; mask(text) != text || mask(changed) != changed {
+		text := texts[column]
+		if len(edits) == 0 && column >= len(original.Inputs) {
+			continue
+		}
+		if changed := o.variant.Texts[column]; mask(text) != text || mask(changed) != changed {
 			return
 		}
 		c.words = tally.AppendWords(c.words, text, edits)

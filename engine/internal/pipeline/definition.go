@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/jostle/jostle/engine/internal/variant"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 )
 
@@ -51,6 +52,11 @@ func (p *Plan) changedInputs(t *suite.Test) (places []int) {
 	for i, name := range p.Layout.Inputs {
 		if len(t.Inputs) == 0 || slices.Contains(t.Inputs, name) {
 			places = append(places, i)
+		}
+	}
+	for i, list := range p.Layout.Lists {
+		if list.List != record.Messages && (slices.Contains(t.Inputs, list.List) || slices.Contains(t.Inputs, p.listColumn(list))) {
+			places = append(places, len(p.Layout.Inputs)+i)
 		}
 	}
 	return places

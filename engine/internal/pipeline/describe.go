@@ -25,17 +25,21 @@ func describe(ctx context.Context, e *evaluator, r *row, o *outcome, redact bool
 		return c
 	}
 	c.Input, c.Output, c.Expected, c.Score = mask.Input(item.Inputs), item.Answer.Output, item.Expected, score(item)
+	c.Lists = shownLists(item.Lists)
 	if original := item.Original; original != nil {
-		c.Original = &report.Side{Input: mask.Input(original.Inputs), Output: original.Answer.Output, Score: score(original)}
+		c.Original = &report.Side{Input: mask.Input(original.Inputs), Lists: shownLists(original.Lists), Output: original.Answer.Output, Score: score(original)}
 	}
 	plan.Scorer.Describe(item, c)
 	explain(ctx, e, o, c)
+	c.Exchange = e.exchange(ctx, o)
 	if plan.Suite.Masks() {
 		item.AddInputs(&forms)
 		plan.Scorer.Conceal(c, &forms)
 	}
 	masker := forms.Masker()
-	if item.Original != nil {
+	if item.Original != nil && item.Lists != nil {
+		describeListEdits(masker, item, c)
+	} else if item.Original != nil {
 		c.Input, c.Edits = masker.Edited(item.Original.Inputs, item.Edits)
 	}
 	masker.Fields(c)

@@ -80,7 +80,9 @@ func newFixture(t *testing.T, source, data string, settings Settings) *fixture {
 	f.evaluator = newEvaluator(p.Plan, p.Models)
 	must(t, p.input.Each(t.Context(), p.Plan.columns, 0, func(values *table.Row) error {
 		f.rows = append(f.rows, row{})
-		return p.Plan.read(&f.rows[len(f.rows)-1], new(*values))
+		own := *values
+		own.Values = slices.Clone(own.Values)
+		return p.Plan.read(&f.rows[len(f.rows)-1], &own)
 	}))
 	var items []*task.Item
 	for i := range f.rows {

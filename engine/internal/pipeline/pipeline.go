@@ -61,6 +61,8 @@ type Result struct {
 	Content uint64
 	// Model and Judge say how often each was asked or, in a dry run, would be. Either may be nil.
 	Model, Judge *report.Model
+	// Helpers are the same for the models of [models.NAME].
+	Helpers map[string]*report.Model
 }
 
 // Open checks the suite against the data and sets up the models, without calling one.
@@ -91,7 +93,8 @@ func (p *Pipeline) open(ctx context.Context, plan *Plan) (err error) {
 		return err
 	}
 	roles := append(plan.Scorer.Roles(s, plan.Layout.Inputs), predict.JudgeRole(s.Judge))
-	if p.Models, err = predict.Open(roles, p.host.Models); err != nil {
+	roles[0].Lists = plan.listColumns()
+	if p.Models, err = p.openModels(plan, roles); err != nil {
 		return err
 	}
 	hide, err := p.Models.KeepSecrets()
@@ -102,6 +105,7 @@ func (p *Pipeline) open(ctx context.Context, plan *Plan) (err error) {
 	if err := plan.addModelColumns(p.input, p.Models); err != nil {
 		return err
 	}
+	plan.listCells = plan.findListCells()
 	if err := plan.addTests(ctx, p.input); err != nil {
 		return err
 	}
@@ -143,9 +147,7 @@ func (p *Pipeline) Run(ctx context.Context) (Result, error) {
 		expected.merge(w.forecast)
 	}
 	result := Result{Totals: totals, Content: c.content, Assumed: slices.Clone(plan.Assumed)}
-	if result.Model, result.Judge = p.Models.Report(); plan.DryRun {
-		expected.complete(result.Model, result.Judge)
-	}
+	p.reportModels(&result, expected)
 	if err = cmp.Or(err, c.sink.flush()); err == nil {
 		result.Notes = p.input.Source.Notes()
 		if encoding := p.input.Source.AssumedEncoding(); encoding != "" {
@@ -191,10 +193,6 @@ func (p *Pipeline) shape() shape {
 	if p.Plan.Jobs == 0 {
 		// A second worker prepares the next job while the first waits for the model.
 		workers = max(workers, 2)
-	}
-	if judge := p.Models.Named(predict.JudgeName); judge != nil {
-		// An expression waits for each answer of the judge, so workers are what asks it in parallel.
-		return shape{workers: max(workers, judge.Concurrency()), rows: 4}
 	}
 	model, cases := p.Models[0], 1+p.Plan.variants
 	if p.Plan.files != nil {

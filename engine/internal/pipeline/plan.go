@@ -45,6 +45,8 @@ type Plan struct {
 	forModels map[string]int
 	// inputCells are the columns of the suite that a perturbation can change.
 	inputCells []inputCell
+	// listCells are the columns that show a list or a part of one.
+	listCells []listCell
 	// records says that there is a recorder.
 	records bool
 }
@@ -106,6 +108,7 @@ func (p *Plan) makeScorer(log func(string)) (err error) {
 
 func (p *Plan) addTests(ctx context.Context, input *table.Input) error {
 	names := sync.OnceValues(func() (map[string][]string, error) { return p.collectNames(ctx, input) })
+	structure := p.structure(ctx, input)
 	var mistakes []error
 	for index, compiled := range p.Suite.Tests {
 		p.Tests = append(p.Tests, p.tallyPlan(compiled))
@@ -120,7 +123,7 @@ func (p *Plan) addTests(ctx context.Context, input *table.Input) error {
 		}
 		err := p.checkTest(t, input.String())
 		if err == nil && len(t.Steps) > 0 {
-			if t.maker, err = variant.New(compiled, p.Suite.Seed, p.Layout.Inputs, names); err == nil {
+			if t.maker, err = variant.NewWithLists(compiled, p.Suite.Seed, p.Layout.Inputs, names, structure); err == nil {
 				t.variants = t.maker.Count()
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/jostle/jostle/engine/internal/arrange"
 	"github.com/jostle/jostle/engine/internal/digest"
 	"github.com/jostle/jostle/engine/internal/table"
 	"github.com/jostle/jostle/engine/internal/task"
@@ -55,7 +56,7 @@ func (p *Plan) read(r *row, values *table.Row) error {
 // load makes a row ready for the model, unless its variants would be too large.
 func (p *Plan) load(r *row) (err error) {
 	var size, limit int64 = 0, maxVariantTextBytes
-	for _, text := range r.item.Inputs {
+	for _, text := range r.item.Texts() {
 		size += int64(len(text))
 	}
 	if p.files != nil && p.DryRun {
@@ -81,6 +82,7 @@ func (p *Plan) content(r *row, hash uint64) uint64 {
 	for _, text := range r.item.Inputs {
 		hash = digest.Text(hash, text)
 	}
+	hash = arrange.Hash(hash, r.item.Lists)
 	switch l := p.Layout; {
 	case l.Expected != absent:
 		return digest.Value(hash, r.Values[l.Expected])

@@ -60,12 +60,16 @@ func relate(column, input []string) (cell inputCell, meet bool) {
 // perturbRow lets expressions see a variant's row as the model saw it. The new row is made in buffer.
 func (p *Plan) perturbRow(seen *suite.Case, item *task.Item, buffer *[]any) {
 	seen.OriginalRow = nil
-	if item.Original == nil || len(p.inputCells) == 0 {
+	if item.Original == nil || len(p.inputCells)+len(p.listCells) == 0 {
 		return
 	}
 	row := append((*buffer)[:0], item.Row...)
+	isChat := item.Lists != nil && item.Lists.Messages != nil
+	for _, cell := range p.listCells {
+		row[cell.column] = cell.change(row[cell.column], item)
+	}
 	for _, cell := range p.inputCells {
-		if before, after := item.Original.Inputs[cell.input], item.Inputs[cell.input]; before != after {
+		if before, after := item.Original.Inputs[cell.input], item.Inputs[cell.input]; before != after && !isChat {
 			row[cell.column] = cell.change(row[cell.column], before, after)
 		}
 	}

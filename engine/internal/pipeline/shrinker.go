@@ -2,10 +2,10 @@ package pipeline
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
 
+	"github.com/jostle/jostle/engine/internal/arrange"
 	"github.com/jostle/jostle/engine/internal/edit"
 	"github.com/jostle/jostle/engine/internal/shrink"
 	"github.com/jostle/jostle/engine/report"
@@ -25,10 +25,12 @@ type shrinking struct {
 	// best is the smallest failing outcome so far, and shown the case as it first failed.
 	best  outcome
 	shown *report.Case
-	// changes number their sites across all the columns.
-	changes []edit.Change
-	search  *shrink.Search
-	tried   []*trial
+	// changes number their sites across all the texts. Each of steps is a site too, from firstStep on.
+	changes   []edit.Change
+	steps     []arrange.Step
+	firstStep int
+	search    *shrink.Search
+	tried     []*trial
 }
 
 func newShrinking(r *row, o *outcome, shown *report.Case) *shrinking {
@@ -41,7 +43,12 @@ func newShrinking(r *row, o *outcome, shown *report.Case) *shrinking {
 		}
 		s.changes = append(s.changes, own)
 	}
-	s.search = shrink.New(slices.Sorted(maps.Values(numbers)), shrinkBudget)
+	s.steps, s.firstStep = o.variant.Steps, len(numbers)
+	sites := make([]int, len(numbers)+len(s.steps))
+	for i := range sites {
+		sites[i] = i
+	}
+	s.search = shrink.New(sites, shrinkBudget)
 	return s
 }
 
@@ -61,6 +68,7 @@ func numberSites(changes []edit.Change) map[[2]int]int {
 // with returns the row with only some of the sites, which are in order, applied.
 func (s *shrinking) with(sites []int) *trial {
 	original := &s.row.item
+	texts := original.Texts()
 	inputs, edits := make([]string, len(s.changes)), make([][]sdk.Edit, len(s.changes))
 	for column, change := range s.changes {
 		for i, e := range change.Edits {
@@ -68,9 +76,15 @@ func (s *shrinking) with(sites []int) *trial {
 				edits[column] = append(edits[column], e)
 			}
 		}
-		inputs[column] = edit.Apply(original.Inputs[column], edits[column])
+		inputs[column] = edit.Apply(texts[column], edits[column])
 	}
-	return &trial{test: s.best.test, item: original.Vary(inputs, edits, edit.Move(original.Spans, edits[0]))}
+	var steps []arrange.Step
+	for _, site := range sites {
+		if site >= s.firstStep {
+			steps = append(steps, s.steps[site-s.firstStep])
+		}
+	}
+	return &trial{test: s.best.test, item: original.Rearrange(inputs, edits, edit.Move(original.Spans, edits[0]), steps)}
 }
 
 // shrinkAll gives each case its minimal form. The searches advance together, so that each round is one
@@ -81,7 +95,9 @@ func shrinkAll(ctx context.Context, e *evaluator, cases []*shrinking) error {
 		for _, s := range cases {
 			s.tried = nil
 			for _, sites := range s.search.Next() {
-				s.tried = append(s.tried, s.with(sites))
+				tried := s.with(sites)
+				e.plan.followLists(&tried.item)
+				s.tried = append(s.tried, tried)
 			}
 			round = append(round, s.tried...)
 		}

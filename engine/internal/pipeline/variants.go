@@ -92,6 +92,7 @@ func (v *varier) addTrials(ctx context.Context, rows []row, t *test) {
 		original := &rows[varied[i/t.variants]].item
 		if draws {
 			trials[i] = trial{test: t, item: variants[i].Item(original), variant: &variants[i]}
+			v.evaluator.plan.followLists(&trials[i].item)
 		} else {
 			trials[i] = trial{test: t, item: original.Vary(original.Inputs, nil, original.Spans)}
 		}

@@ -99,6 +99,7 @@ func (w *worker) runTests(ctx context.Context, j *job) error {
 	if err := w.evaluator.answer(ctx, unanswered, (*predict.Predictor).Ask); err != nil {
 		return err
 	}
+	ctx = w.evaluator.startJob(ctx, w.rows, j.tests)
 	if err := w.evaluator.evaluate(ctx, w.varier.vary(ctx, w.rows, j.tests)); err != nil {
 		return err
 	}

@@ -102,5 +102,12 @@ func (s *Search) restart(parts int) {
 
 // Minimal returns the smallest failing case in the form that the first one carries it.
 func Minimal(c *report.Case) *report.Minimal {
-	return &report.Minimal{Input: c.Input, Output: c.Output, Edits: c.Edits, Message: c.Message, Span: c.Span, Entities: c.Entities, Speech: c.Speech}
+	minimal := &report.Minimal{
+		Input: c.Input, Lists: c.Lists, Output: c.Output, ToolCalls: c.ToolCalls, Edits: c.Edits,
+		Message: c.Message, Span: c.Span, Entities: c.Entities, Speech: c.Speech,
+	}
+	if c.Options != nil {
+		minimal.Expected = c.Expected
+	}
+	return minimal
 }

@@ -76,7 +76,7 @@ func (Plain) Roles(s *suite.Suite, inputs []string) []predict.Role {
 func (Plain) Answer(ctx context.Context, ask Ask, items []*Item) error {
 	requests := make([]sdk.Request, len(items))
 	for i, item := range items {
-		if requests[i] = (sdk.Request{Audio: item.Audio, Row: item.Columns}); item.Audio == nil {
+		if requests[i] = (sdk.Request{Audio: item.Audio, Row: item.Columns, Lists: item.Lists.Request()}); item.Audio == nil {
 			requests[i].Inputs = item.Inputs
 		}
 	}

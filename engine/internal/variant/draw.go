@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jostle/jostle/engine/internal/arrange"
 	"github.com/jostle/jostle/engine/internal/digest"
 	"github.com/jostle/jostle/engine/internal/edit"
 	"github.com/jostle/jostle/sdk"
@@ -39,13 +40,27 @@ func (m *Maker) draw(ctx context.Context, variants []*Variant, scratch *Scratch)
 			if i > 0 {
 				targets = dropOvergrown(targets, i)
 			}
-			if len(targets) > 0 {
+			if m.steps[i].propose != nil {
+				targets = m.rearrange(&m.steps[i], batch, targets)
+			} else if len(targets) > 0 {
 				m.run(ctx, &m.steps[i], targets, scratch)
 			}
 		}
 		for _, v := range batch {
-			v.Changed = v.Err == nil && (!slices.Equal(v.Texts, v.source.Texts) || !sameAudio(v.Audio, v.source.Audio))
+			v.finish()
 		}
+	}
+}
+
+func (v *Variant) finish() {
+	switch {
+	case v.Err != nil:
+		v.Steps = nil
+	case v.Lists != nil:
+		v.Lists = arrange.Apply(v.source.Lists, v.inputs, v.Texts, v.Steps)
+		v.Changed = v.Hash() != v.source.Hash()
+	default:
+		v.Changed = !slices.Equal(v.Texts, v.source.Texts) || !sameAudio(v.Audio, v.source.Audio)
 	}
 }
 
@@ -79,7 +94,7 @@ func (m *Maker) begin(v *Variant, targets []target, scratch *Scratch) []target {
 	}
 	v.Texts = scratch.texts.take(len(v.Texts))
 	copy(v.Texts, v.source.Texts)
-	for _, column := range m.columns {
+	for _, column := range m.textsOf(v.source) {
 		matches, err := m.test.Protected(v.Texts[column])
 		if err != nil {
 			v.Err = fmt.Errorf("protect: %w", err)

@@ -7,7 +7,7 @@ import (
 
 // SourceOf returns an item's input.
 func SourceOf(item *task.Item) Source {
-	return Source{Texts: item.Inputs, Spans: item.Spans, Audio: item.Audio}
+	return Source{Texts: item.Texts(), Spans: item.Spans, Audio: item.Audio, Lists: item.Lists, inputs: len(item.Inputs)}
 }
 
 // Item returns the variant as one of an item. If nothing changed, it has the original's answer.
@@ -21,7 +21,7 @@ func (v *Variant) Item(original *task.Item) task.Item {
 	for i := 0; v.Changed && i < len(edits); i++ {
 		edits[i] = v.Changes[i].Edits
 	}
-	item := original.Vary(v.Texts, edits, v.Spans)
+	item := original.Rearrange(v.Texts, edits, v.Spans, v.Steps)
 	item.Audio, item.Answer.Err = v.Audio, v.Err
 	return item
 }

@@ -8,8 +8,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/jostle/jostle/engine/internal/arrange"
 	"github.com/jostle/jostle/engine/internal/digest"
 	"github.com/jostle/jostle/engine/internal/edit"
+	"github.com/jostle/jostle/engine/internal/perturb/lists"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
 	"github.com/jostle/jostle/sdk/abi"
@@ -20,6 +23,9 @@ type Source struct {
 	Texts []string
 	Spans []sdk.Entity
 	Audio *sdk.Audio
+	// Lists, if set, have their texts in Texts too, after those of so many input columns.
+	Lists  *record.Lists
+	inputs int
 }
 
 // Variant is one draw for a source. Unless it is Changed, it equals the source.
@@ -27,6 +33,8 @@ type Variant struct {
 	Source
 	// Changes has, for each text, the edits on the source's.
 	Changes []edit.Change
+	// Steps rearrange the source's lists.
+	Steps   []arrange.Step
 	Changed bool
 	// Twin is the number of an earlier variant that this one repeats, where no further distinct one
 	// was found, and otherwise -1.
@@ -43,11 +51,16 @@ type Maker struct {
 	test    *suite.Test
 	steps   []step
 	columns []int
+	// lists are those whose texts change, and allTurns says that of a chat those are not the last alone.
+	lists    []string
+	allTurns bool
 }
 
 type step struct {
 	name    string
 	perturb sdk.Perturber
+	// propose stands in the place of perturb, for a step that rearranges a list.
+	propose lists.Proposer
 	audio   bool
 	prob    float64
 	key     uint64
@@ -59,27 +72,29 @@ type Names func() (map[string][]string, error)
 // New sets up a test's perturbations for sources whose texts are the named input columns. It calls
 // names only for a perturbation that needs them.
 func New(test *suite.Test, seed int64, inputs []string, names Names) (*Maker, error) {
+	return NewWithLists(test, seed, inputs, names, Structure{})
+}
+
+// NewWithLists is New for sources that may have lists.
+func NewWithLists(test *suite.Test, seed int64, inputs []string, names Names, structure Structure) (*Maker, error) {
 	m := &Maker{test: test}
-	for _, name := range test.Inputs {
-		if !slices.Contains(inputs, name) {
-			return nil, fmt.Errorf("%s: inputs names %q, which is not one of the input columns %q", test.Place, name, inputs)
-		}
-	}
-	for column, name := range inputs {
-		if len(test.Inputs) == 0 || slices.Contains(test.Inputs, name) {
-			m.columns = append(m.columns, column)
-		}
+	if err := m.chooseTexts(inputs, structure); err != nil {
+		return nil, fmt.Errorf("%s: %w", test.Place, err)
 	}
 	for index, s := range test.Steps {
+		made := step{name: s.Perturbation.Name, audio: s.Perturbation.Audio, prob: Prob(test, s), key: stepKey(seed, index, s)}
 		params, err := withNames(s, names)
-		var perturb sdk.Perturber
-		if err == nil {
-			perturb, err = s.Perturbation.New(params)
+		switch {
+		case err != nil:
+		case s.Perturbation.List != "":
+			made.propose, err = structure.proposer(s.Perturbation, params)
+		default:
+			made.perturb, err = s.Perturbation.New(params)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", test.Place, s.Perturbation.Name, err)
 		}
-		m.steps = append(m.steps, step{s.Perturbation.Name, perturb, s.Perturbation.Audio, Prob(test, s), stepKey(seed, index, s)})
+		m.steps = append(m.steps, made)
 	}
 	return m, nil
 }
@@ -209,8 +224,12 @@ func (s *Source) Hash() (hash uint64) {
 	if s.Audio != nil {
 		return digest.Audio(0, s.Audio)
 	}
-	for _, text := range s.Texts {
+	texts := s.Texts
+	if s.Lists != nil {
+		texts = texts[:s.inputs]
+	}
+	for _, text := range texts {
 		hash = digest.Text(hash, text)
 	}
-	return hash
+	return arrange.Hash(hash, s.Lists)
 }

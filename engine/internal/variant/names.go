@@ -5,14 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jostle/jostle/engine/internal/perturb/lists"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
 )
 
-// NeedsNames reports whether a test takes entities from the data, which needs a pass of its own.
+// NeedsNames reports whether a test takes entities or passages from the data, which needs a pass of its own.
 func NeedsNames(t *suite.Test) bool {
 	return slices.ContainsFunc(t.Steps, func(s suite.Step) bool {
-		return slices.ContainsFunc(s.Perturbation.Params, func(p sdk.Param) bool { return lacksNames(s, p) })
+		return lists.NeedsOthers(s.Perturbation, s.Params) ||
+			slices.ContainsFunc(s.Perturbation.Params, func(p sdk.Param) bool { return lacksNames(s, p) })
 	})
 }
 

@@ -88,6 +88,11 @@ func Smallest(c *report.Case) *report.Case {
 	small, m := *c, c.Minimal
 	small.Input, small.Output, small.Edits, small.Message = m.Input, m.Output, m.Edits, m.Message
 	small.Span, small.Entities, small.Speech, small.Score = m.Span, m.Entities, m.Speech, nil
+	// The exchange is that of the case as it first failed.
+	small.Exchange = report.Exchange{}
+	if small.Lists, small.ToolCalls = m.Lists, m.ToolCalls; m.Expected != nil {
+		small.Expected = m.Expected
+	}
 	return &small
 }
 
@@ -99,12 +104,29 @@ func Lines(c *report.Case, data report.Data, width int) []Line {
 	if c.Span != nil && c.Original == nil && c.Input == c.Span.Text {
 		return Outputs(c, width)
 	}
-	return slices.Concat(Inputs(c, data, width), speechLines(c.Speech, width), Outputs(c, width))
+	return slices.Concat(Inputs(c, data, width), speechLines(c.Speech, width), Outputs(c, width), exchangeLines(c, width))
+}
+
+// exchangeLines lays out a refusal and the judge's reasons, unless the case's message has them.
+func exchangeLines(c *report.Case, width int) (lines []Line) {
+	add := func(label, text string) {
+		if !strings.Contains(c.Message, text) {
+			lines = append(lines, plainLine(label, text, width))
+		}
+	}
+	add("refusal", c.Refusal)
+	for _, judgement := range c.Judgements {
+		add("judge", judgement.Reason)
+	}
+	return lines
 }
 
 // Inputs lays out a case's inputs, as a pair of lines for each that was edited.
 func Inputs(c *report.Case, data report.Data, width int) []Line {
 	texts := inputTexts(c.Input)
+	if len(c.Messages) > 0 {
+		texts = nil
+	}
 	var originals []string
 	if c.Original != nil {
 		originals = inputTexts(c.Original.Input)
@@ -119,14 +141,18 @@ func Inputs(c *report.Case, data report.Data, width int) []Line {
 			lines = append(lines, plainLine(cmp.Or(label, "input"), text, width))
 			continue
 		}
-		edits := slices.DeleteFunc(slices.Clone(c.Edits), func(e report.Edit) bool { return e.Column != i })
-		pieces, ok := editPieces(originals[i], edits)
-		if !ok || newText(pieces) != text {
-			pieces = textPieces(originals[i], text)
-		}
-		lines = append(lines, pair(label, label, pieces, width)...)
+		edits := slices.DeleteFunc(slices.Clone(c.Edits), func(e report.Edit) bool { return e.Column != i || e.List != "" })
+		lines = append(lines, editedLines(label, originals[i], text, edits, width)...)
 	}
-	return lines
+	return append(lines, listLines(c, width)...)
+}
+
+func editedLines(label, original, text string, edits []report.Edit, width int) []Line {
+	pieces, ok := editPieces(original, edits)
+	if !ok || newText(pieces) != text {
+		pieces = textPieces(original, text)
+	}
+	return pair(label, label, pieces, width)
 }
 
 func newText(pieces []piece) string {
