@@ -42,8 +42,11 @@ func Merge(dirs []string, options Options) (*report.Report, error) {
 	r.Shard, r.Warnings = "", first.Warnings
 	for _, s := range shards[1:] {
 		r.Seconds += s.report.Seconds
-		addCalls(r.Model, s.report.Model)
-		addCalls(r.Judge, s.report.Judge)
+		r.Model.Add(s.report.Model)
+		r.Judge.Add(s.report.Judge)
+		for name, helper := range r.Helpers {
+			helper.Add(s.report.Helpers[name])
+		}
 	}
 	totals.Fill(r, first.Plans, tally.Judging{Strict: options.Strict, Baseline: options.Baseline})
 	if options.Recorder == nil {
@@ -57,12 +60,6 @@ func Merge(dirs []string, options Options) (*report.Report, error) {
 		return nil, err
 	}
 	return r, nil
-}
-
-func addCalls(sum, part *report.Model) {
-	if sum != nil && part != nil {
-		sum.Calls, sum.Cached = sum.Calls+part.Calls, sum.Cached+part.Cached
-	}
 }
 
 func mergeTotals(shards []*shard, spec task.Spec, scorer task.Scorer) (_ *tally.Tally, err error) {

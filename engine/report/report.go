@@ -2,6 +2,8 @@
 // Offsets in it count code points.
 package report
 
+import "math"
+
 // Version is the version of the stored formats.
 const Version = 1
 
@@ -45,7 +47,9 @@ type Report struct {
 	Blocks  Blocks   `json:"blocks,omitempty"`
 	Model   *Model   `json:"model,omitempty"`
 	Judge   *Model   `json:"judge,omitempty"`
-	Tests   []Test   `json:"tests"`
+	// Helpers are the models of [models.NAME], by name.
+	Helpers map[string]*Model `json:"models,omitempty"`
+	Tests   []Test            `json:"tests"`
 	// AllCases says that cases.jsonl holds passed cases too.
 	AllCases   bool        `json:"all_cases,omitempty"`
 	Warnings   []string    `json:"warnings,omitempty"`
@@ -79,9 +83,37 @@ type Model struct {
 	// Calls counts inputs sent, and Cached those that the cache answered.
 	Calls  int `json:"calls"`
 	Cached int `json:"cached"`
+	// Usage and Cost are those of the calls, so an answer from the cache adds nothing. Unmetered counts
+	// the answers that they leave out, because the model reported no tokens for them.
+	Usage     *Usage   `json:"usage,omitempty"`
+	Cost      *float64 `json:"cost,omitempty"`
+	Unmetered int      `json:"unmetered,omitempty"`
 	// In a dry run, AtMost says that Calls is an upper bound, and ShrinkCalls is the most that shrinking can add.
 	AtMost      bool `json:"at_most,omitempty"`
 	ShrinkCalls int  `json:"shrink_calls,omitempty"`
+}
+
+// Add counts the calls of another part of the same run. Either may be nil.
+func (m *Model) Add(part *Model) {
+	if m == nil || part == nil {
+		return
+	}
+	m.Calls, m.Cached, m.Unmetered = m.Calls+part.Calls, m.Cached+part.Cached, m.Unmetered+part.Unmetered
+	if part.Usage != nil {
+		sum := *part.Usage
+		if m.Usage != nil {
+			sum.InputTokens, sum.OutputTokens = sum.InputTokens+m.Usage.InputTokens, sum.OutputTokens+m.Usage.OutputTokens
+		}
+		m.Usage = &sum
+	}
+	if part.Cost != nil {
+		sum := *part.Cost
+		if m.Cost != nil {
+			// Rounded, so that the order of the parts does not show in the last digit.
+			sum = math.Round((sum+*m.Cost)*1e12) / 1e12
+		}
+		m.Cost = &sum
+	}
 }
 
 // Counts are the outcomes of a set of cases. Cases is Passed plus Failed.

@@ -161,13 +161,16 @@ func Cost(r *report.Report) string {
 	if r.DryRun {
 		return forecast(r)
 	}
-	return Join(calls(r.Model, "model call"), calls(r.Judge, "judge call"), Duration(r.Seconds))
+	return Join(calls(r.Model, "model call"), calls(r.Judge, "judge call"), helperCalls(r, " · "), spending(r), Duration(r.Seconds))
 }
 
 func forecast(r *report.Report) string {
 	text := "a run would make " + cmp.Or(calls(r.Model, "model call"), "no model call")
 	if judged := calls(r.Judge, "judge call"); judged != "" {
 		text += " and " + judged
+	}
+	if helped := helperCalls(r, " and "); helped != "" {
+		text += " and " + helped
 	}
 	if r.Model != nil && r.Model.ShrinkCalls > 0 {
 		text += "; shrinking can add up to " + Plural(r.Model.ShrinkCalls, "model call")
