@@ -50,7 +50,8 @@ func (p *Policy) decide(ctx context.Context, c *checker, one *suite.Case) Decisi
 	var output, input masking
 	for i := range d.Violations {
 		v := &d.Violations[i]
-		if v.Verdict == Error || v.Action == ActionMask && !(v.maskable() && output.add(v, "output") && input.add(v, "input")) {
+		masked := v.Action == ActionMask && v.maskable() && output.add(v, "output") && input.add(v, "input")
+		if v.Verdict == Error || v.Action == ActionMask && !masked {
 			v.Action = ActionBlock
 		}
 		d.Allow = d.Allow && v.Action != ActionBlock
