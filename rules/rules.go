@@ -72,7 +72,7 @@ func Compile(name string, src []byte, options ...Option) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Policy{suite: compiled, replyColumns: replyColumns(compiled, given.replyColumns)}
+	p := &Policy{suite: compiled}
 	p.checkers = &sync.Pool{New: func() any { return &checker{Evaluator: compiled.NewEvaluator()} }}
 	var reasons strings.Builder
 	for _, t := range compiled.Tests {
@@ -86,6 +86,7 @@ func Compile(name string, src []byte, options ...Option) (*Policy, error) {
 	if len(p.rules) == 0 {
 		return nil, errors.New(name + ": no test applies to one record, so every record would pass; add a [[test]] with operator or assert" + reasons.String())
 	}
+	p.replyColumns = replyColumns(compiled, p.rules[0].Answers, given.replyColumns)
 	return p, nil
 }
 

@@ -22,14 +22,11 @@ func WithReplyColumns(names ...string) Option {
 	return Option{func(s *settings) { s.replyColumns = append(s.replyColumns, names...) }}
 }
 
-// replyColumns lists the columns in which a suite may find a part of the reply.
-func replyColumns(s *suite.Suite, hosts []string) []string {
+// replyColumns lists the columns in which a suite may find a part of the reply. answers names the
+// variables that a model gives, which a record may hold as columns.
+func replyColumns(s *suite.Suite, answers, hosts []string) []string {
 	task := record.TaskNamed(s.Task)
-	variables := []string{
-		"score", "scores", "entities", "latency_ms", "finish_reason", "input_tokens", "output_tokens", "cost",
-		"meta", "transcript", "intent", "slots",
-	}
-	return slices.Concat(hosts, variables, task.Output, task.Answers, []string{"output", record.Whole, s.Data.Output})
+	return slices.Concat(hosts, answers, task.Output, task.Answers, []string{record.Whole, s.Data.Output})
 }
 
 func firstStep(path string) string {
@@ -44,7 +41,7 @@ func (p *Policy) readsReply(variables []string) bool {
 	return slices.ContainsFunc(variables, func(name string) bool {
 		column, isColumn := strings.CutPrefix(name, "row.")
 		if !isColumn {
-			return name != "input" && name != "expected"
+			return !slices.Contains([]string{"input", "expected", record.Messages, record.Passages, record.Options}, name)
 		}
 		return slices.ContainsFunc(p.replyColumns, func(reply string) bool { return record.SameName(firstStep(reply), firstStep(column)) })
 	})

@@ -13,7 +13,7 @@ import (
 type sealedAnatomy = expression.Sealed
 
 func dissect(t *Test, f fields) (a expression.Anatomy) {
-	if t.where != nil {
+	if a.Answers = answerNames(); t.where != nil {
 		a.WhereReads = t.where.Reads
 	}
 	switch {

@@ -42,6 +42,19 @@ func sideVariables() []sideVariable {
 	}
 }
 
+// listVariables are the lists of an input, in the shape that the data has.
+func listVariables() (all []sideVariable) {
+	for _, name := range []string{record.Messages, record.Passages, record.Options} {
+		all = append(all, sideVariable{name, func(s *Side) any {
+			if s.Lists == nil || *s.Lists.List(name) == nil {
+				return nil
+			}
+			return record.Values(*s.Lists.List(name))
+		}})
+	}
+	return all
+}
+
 // answerNames lists the variables that come from the model.
 func answerNames() []string {
 	var all []string
@@ -163,7 +176,7 @@ func (s caseScope) resolveOn(path []string, guarded bool, side func(*Case) *Side
 		return onCase(name, func(c *Case) any { return value.Plain(c.Expected) }), 1, nil
 	}
 	valid := []string{"expected", "row", "original"}
-	for _, v := range sideVariables() {
+	for _, v := range append(sideVariables(), listVariables()...) {
 		if valid = append(valid, v.name); v.name == name {
 			return onCase(name, func(c *Case) any { return v.get(side(c)) }), 1, nil
 		}

@@ -4,6 +4,7 @@ import (
 	"github.com/jostle/jostle/rules/internal/expression"
 	"github.com/jostle/jostle/rules/internal/operator"
 	"github.com/jostle/jostle/rules/internal/pattern"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -18,7 +19,7 @@ type Test struct {
 	Redact  bool
 	// Action is what a violation does in production: block, mask or log.
 	Action string
-	// Given has, by key, what the suite says for where, protect, operator, value, column, assert and compare.
+	// Given has, by key, what the suite says for where, protect, turns, operator, value, column, assert and compare.
 	Given map[string]any
 
 	Steps []Step
@@ -104,6 +105,8 @@ func (c *Case) Output() any { return c.output }
 type Side struct {
 	// Inputs are seen as input: a string if there is one, else a list.
 	Inputs []string
+	// Lists are seen as messages, passages and options. It may be nil.
+	Lists *record.Lists
 	// Answer gives output, scores, entities, slots, latency_ms and finish_reason. A zero Latency
 	// means that it is unknown. Never nil.
 	Answer *sdk.Answer

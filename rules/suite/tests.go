@@ -10,6 +10,7 @@ import (
 	"github.com/jostle/jostle/rules/internal/pattern"
 	"github.com/jostle/jostle/rules/internal/source"
 	"github.com/jostle/jostle/rules/internal/value"
+	"github.com/jostle/jostle/rules/record"
 )
 
 // draft is a [[test]] before it has its final name and its levels.
@@ -72,7 +73,7 @@ func (c *compiler) test(f fields) draft {
 		c.applyDefaults(f)
 	}
 	t.Given = map[string]any{}
-	for _, key := range []string{"where", "protect", "operator", "value", "column", "assert", "compare"} {
+	for _, key := range []string{"where", "protect", "turns", "operator", "value", "column", "assert", "compare"} {
 		if f.has(key) {
 			t.Given[key] = f.nodes[key].Plain()
 		}
@@ -168,7 +169,7 @@ func (c *compiler) perturb(t *Test, f fields) *sweep {
 		t.protect = append(t.protect, p)
 	}
 	for _, name := range t.Inputs {
-		if inputs := c.suite.Data.Input; len(inputs) > 0 && !slices.Contains(inputs, name) {
+		if inputs := c.suite.Data.changeable(record.TaskNamed(c.suite.Task)); len(inputs) > 0 && !slices.Contains(inputs, name) {
 			c.unknown(f.nodes["inputs"], "input column", name, "", inputs)
 		}
 	}

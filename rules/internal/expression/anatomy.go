@@ -5,6 +5,8 @@ type Anatomy struct {
 	Bans Bans
 	// Reads names the variables of the assertion, and WhereReads those of the where. A column is row.NAME.
 	Reads, WhereReads []string
+	// Answers names all the variables that come from a model.
+	Answers []string
 }
 
 // Sealed, embedded in an exported type, carries an Anatomy to package rules without adding to the API.
