@@ -142,17 +142,17 @@ func Inputs(c *report.Case, data report.Data, width int) []Line {
 			continue
 		}
 		edits := slices.DeleteFunc(slices.Clone(c.Edits), func(e report.Edit) bool { return e.Column != i || e.List != "" })
-		lines = append(lines, editedLines(label, originals[i], text, edits, width)...)
+		lines = append(lines, editedLines(label, label, originals[i], text, edits, width)...)
 	}
 	return append(lines, listLines(c, width)...)
 }
 
-func editedLines(label, original, text string, edits []report.Edit, width int) []Line {
+func editedLines(oldLabel, newLabel, original, text string, edits []report.Edit, width int) []Line {
 	pieces, ok := editPieces(original, edits)
 	if !ok || newText(pieces) != text {
 		pieces = textPieces(original, text)
 	}
-	return pair(label, label, pieces, width)
+	return pair(oldLabel, newLabel, pieces, width)
 }
 
 func newText(pieces []piece) string {

@@ -109,7 +109,7 @@ func diffItems(before, after []item, edits []report.Edit, width int) (lines []Li
 			continue
 		}
 		own := slices.DeleteFunc(slices.Clone(edits), func(e report.Edit) bool { return e.Kind != "" || e.Item != from })
-		lines = append(lines, editedLines(now.label, before[from].text, now.text, own, width)...)
+		lines = append(lines, editedLines(before[from].label, now.label, before[from].text, now.text, own, width)...)
 	}
 	removeUpTo(len(before))
 	return lines
