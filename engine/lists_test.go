@@ -228,7 +228,7 @@ func TestListsAreMaskedAfterTyposAndInOtherRows(t *testing.T) {
 		docs := []any{map[string]any{"text": "Write to " + address + " today", "author": address}, "Nothing else"}
 		return line("messages", []any{turn("system", "You serve "+address), turn("user", "I am "+address)}, "docs", docs)
 	})
-	const source = "mask = ['email']\nmodel.type = 'fake'\ndata.passages = 'docs'\n[[test]]\nperturb = ['add_distractor', 'keyboard_noise']\ninputs = ['messages', 'passages']\nassert = 'false'"
+	const source = "model.type = 'fake'\ndata.passages = 'docs'\n[[test]]\nperturb = ['add_distractor', 'keyboard_noise']\ninputs = ['messages', 'passages']\nassert = '!has_pii(output) && false'"
 	r := run(t, source, lines, echoing(), engine.Options{Shrink: 6})
 	if all := r.stable(); len(r.cases) != 6 || strings.Contains(all, "nabe") || strings.Contains(all, "icma") {
 		t.Errorf("an address shows in %s", all)

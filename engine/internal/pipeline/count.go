@@ -55,7 +55,7 @@ func (c *counter) addTest(ctx context.Context, r *row, t *test, p *pick) (counts
 			return counts
 		}
 		o := outcome{finding: ofRule(p.where), test: t, item: &r.item}
-		if r.item.Broke() {
+		if r.item.BrokeFor(t.Test) {
 			o.finding = c.evaluator.find(ctx, t, &r.item)
 		}
 		c.count(&counts, &o)
@@ -105,7 +105,7 @@ func (c *counter) addTest(ctx context.Context, r *row, t *test, p *pick) (counts
 // addNumbers feeds the threshold's aggregates. A value that is no number breaks the case: to fail it
 // would leave the total to pass without it.
 func (c *counter) addNumbers(ctx context.Context, t *test, item *task.Item) error {
-	for i := 0; i < len(t.Aggregates) && !item.Broke(); i++ {
+	for i := 0; i < len(t.Aggregates) && !item.BrokeFor(t.Test); i++ {
 		number, err := c.evaluator.rules.Number(ctx, t.Test, i, c.evaluator.see(item))
 		if err != nil {
 			return err

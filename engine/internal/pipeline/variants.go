@@ -77,7 +77,8 @@ func (v *varier) addTrials(ctx context.Context, rows []row, t *test) {
 	v.sources = v.sources[:0]
 	for i := range rows {
 		err := rows[i].item.Answer.Err
-		if answered := err == nil || errors.Is(err, predict.ErrNotAsked); answered && !v.picks[t.index][i].passedOver {
+		answered := err == nil || errors.Is(err, predict.ErrNotAsked) || rows[i].item.RefusedFor(t.Test)
+		if answered && !v.picks[t.index][i].passedOver {
 			varied, v.sources = append(varied, i), append(v.sources, variant.SourceOf(&rows[i].item))
 		}
 	}

@@ -184,6 +184,7 @@ func Outputs(c *report.Case, width int) []Line {
 	if c.Span != nil {
 		return []Line{spanLine(c, width)}
 	}
+	c = withCalls(c)
 	if c.Verdict == report.Error && c.Output == nil {
 		return nil
 	}
