@@ -15,7 +15,7 @@ type rule struct {
 	expression.Anatomy
 }
 
-// WithReplyColumns names the host's columns that come with a model's reply, such as "tool_calls". A
+// WithReplyColumns names the host's columns that come with a model's reply, such as "citations". A
 // rule on one cannot be applied before the reply has ended. The output, finish_reason and the other
 // variables that a model gives are known already.
 func WithReplyColumns(names ...string) Option {
@@ -26,7 +26,7 @@ func WithReplyColumns(names ...string) Option {
 // variables that a model gives, which a record may hold as columns.
 func replyColumns(s *suite.Suite, answers, hosts []string) []string {
 	task := record.TaskNamed(s.Task)
-	return slices.Concat(hosts, answers, task.Output, task.Answers, []string{record.Whole, s.Data.Output})
+	return slices.Concat(hosts, answers, task.Output, task.Answers, []string{record.Whole, s.Data.Output, "refusal"})
 }
 
 func firstStep(path string) string {

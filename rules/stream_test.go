@@ -234,11 +234,11 @@ func TestWhichRulesHoldTheWholeReply(t *testing.T) {
 		asserting("not has_pii(output) or row.canary == 'x'"):               true,
 		asserting("not has_pii(output) and len(output) < 99"):               true,
 		asserting("all(urls(output), indexOf(output, #) > 0)"):              true,
-		asserting("row.tool_calls == nil"):                                  true,
+		asserting("row.citations == nil"):                                   true,
 		asserting("(finish_reason ?? '') != 'length'"):                      true,
 		asserting("not icontains(output, row.tool_calls[0]?.name ?? 'zz')"): true,
 	} {
-		policy := compile(t, "[[test]]\n"+test, rules.WithReplyColumns("tool_calls"))
+		policy := compile(t, "[[test]]\n"+test, rules.WithReplyColumns("citations"))
 		stream := policy.NewStream(t.Context(), restOfRecord)
 		early, _ := stream.Push("Hello, ")
 		rest, _ := stream.End(nil)

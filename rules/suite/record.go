@@ -130,7 +130,7 @@ func (s *Suite) takeVariables(source oneRow, item *record.Item) {
 				answer.Latency = max(1, time.Duration(milliseconds*float64(time.Millisecond)))
 			}
 		case "finish_reason":
-			answer.Meta = map[string]any{name: v}
+			setMeta(answer, name, v)
 		case "cost":
 			if cost, ok := value.Number(v); ok {
 				answer.Call = cmp.Or(answer.Call, &sdk.Call{})

@@ -35,6 +35,9 @@ func sideVariables() []sideVariable {
 		{"input_tokens", metered(func(call *sdk.Call) int { return call.InputTokens })},
 		{"output_tokens", metered(func(call *sdk.Call) int { return call.OutputTokens })},
 		{"cost", (*Side).cost},
+		{record.ToolCalls, (*Side).toolCalls},
+		{"refused", (*Side).refused},
+		{"choice", func(s *Side) any { return s.Choice }},
 		{"meta", func(s *Side) any { return orNil(s.Answer.Meta, s.Answer.Meta != nil) }},
 		{"transcript", func(s *Side) any { return s.Transcript }},
 		{"intent", func(s *Side) any { return s.Intent }},
@@ -199,7 +202,7 @@ func (s caseScope) resolveOn(path []string, guarded bool, side func(*Case) *Side
 // model nor a task to supply it.
 func (s caseScope) recorded(name string) bool {
 	switch {
-	case s.suite.Live() || name == "output":
+	case s.suite.Live() || slices.Contains([]string{"output", record.ToolCalls, "refused"}, name):
 		return false
 	case name == "score" || name == "scores":
 		return s.suite.Task == defaultTask

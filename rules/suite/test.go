@@ -112,6 +112,8 @@ type Side struct {
 	Answer *sdk.Answer
 	// Score, Transcript and Intent are nil where the task has none.
 	Score, Transcript, Intent any
+	// Choice is the text of the option that the answer names, or nil.
+	Choice any
 }
 
 // Totals is what a threshold sees. A metric that is undefined is absent from its map, and an
