@@ -30,7 +30,8 @@ import (
 var ErrInvalid = invalid.Err
 
 // Run runs a suite. A failed test is a verdict in the report, and no error. If the run starts and
-// cannot finish, both a partial report and an error are returned.
+// cannot finish, both a partial report and an error are returned. A suite with a [matrix] is
+// refused: see OpenMatrix.
 func Run(ctx context.Context, document *suite.Document, options Options) (*report.Report, error) {
 	start := time.Now()
 	if err := options.check(); err != nil {
@@ -43,6 +44,11 @@ func Run(ctx context.Context, document *suite.Document, options Options) (*repor
 	defer plugins.Close()
 	if options.DryRun && len(s.Data.Paths)+len(s.Data.Templates) == 0 {
 		return withoutData(ctx, s)
+	}
+	var outputs *outputPicker
+	if options.Outputs != nil {
+		outputs = newOutputPicker(options)
+		options.Recorder = outputs
 	}
 	masker := mask.Masker(s.Mask)
 	p, err := pipeline.Open(ctx, s, taskNamed(s.Task), options.settings(plugins.Fingerprint), options.host(masker))
@@ -58,7 +64,7 @@ func Run(ctx context.Context, document *suite.Document, options Options) (*repor
 		}
 	}
 	result, err := p.Run(ctx)
-	if err = masker.Error(err); err == nil && options.Shard.Count == 0 {
+	if err = cmp.Or(masker.Error(err), outputs.flush()); err == nil && options.Shard.Count == 0 {
 		if wrong := result.Totals.Metrics.Check(); wrong != nil {
 			return nil, invalid.Mark(masker.Error(wrong))
 		}

@@ -16,7 +16,7 @@ import (
 
 // Merge joins the folders of all the shards of a run, and applies the thresholds. Apart from call
 // counts and timings, the result is that of the run made in one piece. Of the options it uses Strict,
-// Baseline and Recorder.
+// Baseline, Recorder and, if the shards were run with it, Outputs.
 func Merge(dirs []string, options Options) (*report.Report, error) {
 	shards, err := readShards(dirs)
 	if err != nil {
@@ -49,6 +49,11 @@ func Merge(dirs []string, options Options) (*report.Report, error) {
 		}
 	}
 	totals.Fill(r, first.Plans, tally.Judging{Strict: options.Strict, Baseline: options.Baseline})
+	if options.Outputs != nil {
+		if err := inRowOrder(shards, report.Outputs, func(_ *shard, c *report.Case) error { return options.Outputs(c) }); err != nil {
+			return nil, err
+		}
+	}
 	if options.Recorder == nil {
 		return r, nil
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,6 +41,9 @@ type Options struct {
 	Only []string
 	// Limit is the most rows to read; zero means all.
 	Limit int
+	// MaxCalls stops the run before the models together are sent more inputs than this, retries
+	// included. Zero means no limit.
+	MaxCalls int
 	// Jobs is the number of workers; zero means one for each processor. It changes no result.
 	Jobs int
 
@@ -66,9 +70,15 @@ type Options struct {
 	// Recorder, if set, gets the failed and broken cases or, with AllCases, all of them.
 	Recorder Recorder
 	AllCases bool
+	// Outputs, if set, gets each row that a test judged, passed or not, with the answer to it as it
+	// stands. It is called as a Recorder is.
+	Outputs func(*report.Case) error
 	// Progress, if set, is called often and from one goroutine. Log, if set, may be called from any.
 	Progress func(Progress)
 	Log      func(line string)
+
+	// shared is what the cells of a matrix have in common.
+	shared *predict.Shared
 }
 
 // Cache keeps a model's answers. Package engine/cache has one on SQLite. Calls may be concurrent.
@@ -114,6 +124,8 @@ func (o Options) check() error {
 	switch sharded := o.Shard != (Shard{}); {
 	case o.Limit < 0 || o.Shrink < 0:
 		return errors.New("--limit and --shrink cannot be negative")
+	case o.MaxCalls < 0:
+		return errors.New("--max-calls cannot be negative")
 	case o.Jobs < 0 || o.Jobs > maxJobs:
 		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	case !(o.RateShare >= 0 && o.RateShare <= 1):
@@ -133,7 +145,7 @@ func (o Options) check() error {
 func (o Options) settings(plugins string) pipeline.Settings {
 	return pipeline.Settings{
 		Limit: o.Limit, Jobs: o.Jobs, Shrink: o.Shrink, Shard: o.Shard.Index, Shards: o.Shard.Count,
-		AllCases: o.AllCases, DryRun: o.DryRun, EarlyStop: o.EarlyStop && !o.DryRun, Plugins: plugins,
+		AllCases: o.AllCases || o.Outputs != nil, DryRun: o.DryRun, EarlyStop: o.EarlyStop && !o.DryRun, Plugins: plugins,
 	}
 }
 
@@ -146,6 +158,7 @@ func (o Options) host(masker mask.Masker) pipeline.Host {
 			}
 		}},
 	}
+	host.Models.Shared = cmp.Or(o.shared, &predict.Shared{MaxCalls: o.MaxCalls})
 	if o.Progress != nil {
 		host.Progress = func(rows, calls int, fraction float64) { o.Progress(Progress{rows, calls, fraction}) }
 	}

@@ -108,6 +108,14 @@ func otherData(before, after *Report) bool {
 		(before.Data.Fingerprint != after.Data.Fingerprint || before.Rows != after.Rows && !stoppedEarly(before) && !stoppedEarly(after))
 }
 
+func otherJudge(before, after *Report) bool {
+	a, b := before.Judge, after.Judge
+	if a == nil || b == nil {
+		return a != b
+	}
+	return a.Type != b.Type || a.Name != b.Name
+}
+
 func stoppedEarly(r *Report) bool {
 	return slices.ContainsFunc(r.Tests, func(t Test) bool { return t.StoppedAt > 0 })
 }
@@ -123,7 +131,7 @@ func differences(before, after *Report) []string {
 	if before.Seed != after.Seed {
 		notes = append(notes, fmt.Sprintf("The runs have different seeds (%d and %d), so perturbed cases are not paired and a change may be chance.", before.Seed, after.Seed))
 	}
-	if a, b := before.Judge, after.Judge; (a == nil) != (b == nil) || a != nil && (a.Type != b.Type || a.Name != b.Name) {
+	if otherJudge(before, after) {
 		notes = append(notes, "The runs have different judges, so a change may come from the judge.")
 	}
 	if before.Shard != after.Shard {

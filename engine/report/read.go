@@ -26,6 +26,9 @@ const PartialDir = "partial"
 // Unfinished returns the path of the PartialDir in a run's folder, or "" if no partial run is there.
 func Unfinished(dir string) string {
 	path := filepath.Join(dir, PartialDir)
+	if m, _ := ReadMatrix(path); m != nil && m.Partial != "" {
+		return path
+	}
 	if r, err := Read(path); err != nil || r.Partial == "" {
 		return ""
 	}
@@ -62,13 +65,16 @@ func parseReport(data []byte) (*Report, error) {
 		return nil, damaged(err)
 	}
 	if head.Version > Version {
-		return nil, fmt.Errorf("its format is version %d and this jostle reads up to version %d: upgrade jostle", head.Version, Version)
+		return nil, laterVersion(head.Version)
 	}
 	var r Report
 	if err := decode(data, &r); err != nil {
 		return nil, damaged(err)
 	}
 	if r.Version < 1 || r.Task == "" {
+		if names := cellNames(data); len(names) > 0 {
+			return nil, fmt.Errorf("it is of a matrix, and one run is needed here: name the folder of a cell within, such as %s", names[0])
+		}
 		return nil, errors.New("it has no version or no task, so it is not a jostle report: name a folder that `jostle run --out` wrote")
 	}
 	return &r, nil
@@ -157,6 +163,10 @@ func decode(data []byte, into any) error {
 		return errors.New("text follows the record")
 	}
 	return nil
+}
+
+func laterVersion(version int) error {
+	return fmt.Errorf("its format is version %d and this jostle reads up to version %d: upgrade jostle", version, Version)
 }
 
 func damaged(err error) error {

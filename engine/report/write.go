@@ -11,7 +11,10 @@ import (
 )
 
 // WriteJSON writes the report as report.json has it.
-func (r *Report) WriteJSON(w io.Writer) error {
+func (r *Report) WriteJSON(w io.Writer) error { return encode(w, r.stored(), "  ") }
+
+// stored returns a copy that JSON can hold.
+func (r *Report) stored() *Report {
 	stored := *r
 	if stored.Metrics == nil {
 		stored.Metrics = Metrics{}
@@ -27,7 +30,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 			stored.Tests[i].Overlap = &Overlap{Cases: o.Cases, LeastAlike: new(o.LeastAlike.finite()), Likeness: o.Likeness}
 		}
 	}
-	return encode(w, &stored, "  ")
+	return &stored
 }
 
 // WriteJSON writes the case as a line of cases.jsonl.

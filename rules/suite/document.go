@@ -43,6 +43,14 @@ func NewDocument(name string, tables map[string]any) *Document {
 // number from 1. The value is read as TOML, or else as text; a path is relative to the working folder.
 func (d *Document) Set(key, value string) error {
 	origin := source.Origin{File: "--set " + key, Dir: "."}
+	node := source.ParseValue(origin, value)
+	if key == "matrix" && node.Kind == source.Table && len(node.Keys) == 0 {
+		node = nil // matrix={} leaves one run
+	}
+	return d.put(origin, key, node)
+}
+
+func (d *Document) put(origin source.Origin, key string, value *source.Node) error {
 	parts := strings.Split(key, ".")
 	if slices.Contains(parts, "") || len(parts) > source.MaxDepth {
 		return Mistakes{{origin.File, 0, "the key must be names joined by dots, such as model.name"}}
@@ -66,7 +74,7 @@ func (d *Document) Set(key, value string) error {
 		}
 		at = next
 	}
-	at.Put(parts[0], source.ParseValue(origin, value))
+	at.Put(parts[0], value)
 	return nil
 }
 

@@ -15,30 +15,38 @@ import (
 func newCompareCommand(a *app) *cobra.Command {
 	var out output
 	cmd := &cobra.Command{
-		Use:     "compare BEFORE AFTER",
-		Short:   "Show what newly fails and what was fixed between the folders of two runs",
+		Use:   "compare BEFORE AFTER [MORE...]",
+		Short: "Show what newly fails and what was fixed between the folders of two runs",
+		Long: "Show what newly fails and what was fixed between the folders of two runs, or of two matrices, cell by cell.\n" +
+			"More than two runs are set side by side, as a matrix is, and --strict holds each against the first.",
 		Example: "  jostle run --out before\n  jostle run --model new.toml --out after\n  jostle compare before after",
-		Args:    cobra.ExactArgs(2),
-		RunE:    func(_ *cobra.Command, dirs []string) error { return a.compare(dirs[0], dirs[1], out) },
+		Args:    cobra.MinimumNArgs(2),
+		RunE:    func(_ *cobra.Command, dirs []string) error { return a.compare(dirs, out) },
 	}
 	out.addFormatFlags(cmd)
 	cmd.Flags().BoolVar(&out.strict, "strict", false, "exit 1 if a test or a metric got worse, is gone, or has cases that could not be paired")
 	return cmd
 }
 
-func (a *app) compare(before, after string, o output) error {
+func (a *app) compare(dirs []string, o output) error {
 	if err := view.Check(o.format); err != nil {
 		return job.Invalid(err)
+	}
+	if len(dirs) > 2 {
+		return a.compareMany(dirs, o)
+	}
+	before, after := dirs[0], dirs[1]
+	switch m, err := report.ReadMatrix(after); {
+	case err != nil:
+		return job.Invalid(err)
+	case m != nil:
+		return a.compareMatrices(before, after, m, o)
 	}
 	r, err := readCompared(before, after)
 	if err != nil {
 		return job.Invalid(err)
 	}
-	later := report.Unfinished(after)
-	superseded := later != ""
-	if superseded {
-		r.Comparison.Notes = append(r.Comparison.Notes, "The latest run into "+after+" did not finish and is in "+later+", so this is the run before it.")
-	}
+	superseded := noteSuperseded(&r.Comparison.Notes, after)
 	if o.out != "" {
 		if err := storeCopy(r, after, o.out); err != nil {
 			return err
@@ -51,6 +59,19 @@ func (a *app) compare(before, after string, o output) error {
 		return errFailed
 	}
 	return nil
+}
+
+// noteSuperseded reports whether a later run into the folder did not finish, and adds a note if so.
+func noteSuperseded(notes *[]string, dir string) bool {
+	later := report.Unfinished(dir)
+	if later != "" {
+		*notes = append(*notes, "The latest run into "+dir+" did not finish and is in "+later+", so this is the run before it.")
+	}
+	return later != ""
+}
+
+func shardHasNoPage(dir string) error {
+	return job.Invalid(fmt.Errorf("%s is a shard, which has no page to write: merge the shards first, or leave out --out", dir))
 }
 
 // readCompared returns the later run's report with the comparison in it.
@@ -72,7 +93,7 @@ func readCompared(before, after string) (*report.Report, error) {
 
 func storeCopy(r *report.Report, from, to string) error {
 	if r.Shard != "" {
-		return job.Invalid(fmt.Errorf("%s is a shard, which has no page to write: merge the shards first, or leave out --out", from))
+		return shardHasNoPage(from)
 	}
 	dir, err := outdir.Create(to)
 	if err != nil {

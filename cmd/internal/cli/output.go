@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 
 	"github.com/jostle/jostle/cmd/internal/job"
@@ -36,12 +37,16 @@ func (o *output) addFlags(cmd *cobra.Command) {
 	_ = cmd.MarkFlagDirname("baseline")
 }
 
+func (a *app) options(o output) engine.Options {
+	return engine.Options{Strict: o.strict, Stdin: a.stdin, Log: a.messages.log, Progress: a.messages.progress}
+}
+
 // deliver makes a report with produce, stores and prints it, and returns the error for its verdict.
 func (a *app) deliver(o output, produce func(engine.Options) (*report.Report, error)) (err error) {
 	if err := view.Check(o.format); err != nil {
 		return job.Invalid(err)
 	}
-	options := engine.Options{Strict: o.strict, Stdin: a.stdin, Log: a.messages.log, Progress: a.messages.progress}
+	options := a.options(o)
 	var cases caseStore
 	if o.baseline != "" {
 		if options.Baseline, err = readBaseline(o.baseline); err != nil {
@@ -70,20 +75,34 @@ func (a *app) deliver(o output, produce func(engine.Options) (*report.Report, er
 		r.Comparison.Before.Name = o.baseline
 	}
 	if dir != nil && !r.DryRun {
-		if err = dir.Finish(r); err == nil && dir.Aside() != "" {
-			a.messages.log(fmt.Sprintf("note: %s keeps the complete run that it had, and this partial one is in %s", o.out, dir.Aside()))
+		if err = dir.Finish(r); err == nil {
+			a.noteAside(o.out, dir)
 		}
 	}
 	return cmp.Or(runErr, errors.Join(err, a.print(o.format, r, false)), verdictError(r))
 }
 
+func (a *app) noteAside(out string, dir interface{ Aside() string }) {
+	if dir.Aside() != "" {
+		a.messages.log(fmt.Sprintf("note: %s keeps the complete run that it had, and this partial one is in %s", out, dir.Aside()))
+	}
+}
+
 func (a *app) print(format string, r *report.Report, comparisonOnly bool) error {
+	return a.printView(comparisonOnly, func(w io.Writer, options view.Options) error { return view.Write(w, format, r, options) })
+}
+
+func (a *app) printMatrix(format string, m *report.Matrix, comparisonOnly bool) error {
+	return a.printView(comparisonOnly, func(w io.Writer, options view.Options) error { return view.WriteMatrix(w, format, m, options) })
+}
+
+func (a *app) printView(comparisonOnly bool, write func(io.Writer, view.Options) error) error {
 	options := view.Options{Colour: colourful(a.stdout), ComparisonOnly: comparisonOnly}
 	if isTerminal(a.stdout) {
 		options.Width, _, _ = term.GetSize(int(a.stdout.Fd()))
 	}
 	buffered := bufio.NewWriter(a.stdout)
-	if err := cmp.Or(view.Write(buffered, format, r, options), buffered.Flush()); err != nil {
+	if err := cmp.Or(write(buffered, options), buffered.Flush()); err != nil {
 		return fmt.Errorf("printing the report: %w", err)
 	}
 	return nil
@@ -102,6 +121,8 @@ func verdictError(r *report.Report) error {
 	}
 	return nil
 }
+
+type caseLines = iter.Seq2[report.Case, error]
 
 // caseStore is a recorder whose cases can be read back for a comparison.
 type caseStore interface {

@@ -15,7 +15,7 @@ import (
 func newRunCommand(a *app) *cobra.Command {
 	var (
 		out               output
-		jobs              int
+		jobs, maxCalls    int
 		shard             string
 		dryRun, earlyStop bool
 	)
@@ -23,7 +23,8 @@ func newRunCommand(a *app) *cobra.Command {
 		Use:   "run [SUITE [DATA...]]",
 		Short: "Run a suite",
 		Long: "Run a suite (default jostle.toml), or a LangTest, Openlayer, reliability-checklist or Mix file.\n" +
-			"DATA replaces the suite's data.path, and - is standard input.\n\n" +
+			"DATA replaces the suite's data.path, and - is standard input.\n" +
+			"A suite with a [matrix] is run once for each cell, and exits as the worst one does.\n\n" +
 			"Exit codes: 0 passed, 1 a test failed, 2 the command, suite, plugin or data is wrong,\n" +
 			"3 a test broke or the run could not finish, 130 interrupted.",
 		Example: "  jostle run\n" +
@@ -35,6 +36,7 @@ func newRunCommand(a *app) *cobra.Command {
 	out.addFlags(cmd)
 	flags := cmd.Flags()
 	flags.IntVar(&jobs, "jobs", 0, "use `N` workers (default: one for each processor); this changes no result")
+	flags.IntVar(&maxCalls, "max-calls", 0, "stop before call `N` + 1, with a partial report that --resume continues")
 	flags.BoolVar(&dryRun, "dry-run", false, "check the suite, its examples and the data, and count the calls of a run")
 	flags.BoolVar(&earlyStop, "early-stop", false, "stop each min_pass_rate test once it is settled")
 	flags.StringVar(&shard, "shard", "", "run part `I/N` of the rows, with I from 0, for jostle merge")
@@ -47,9 +49,23 @@ func newRunCommand(a *app) *cobra.Command {
 		if err != nil {
 			return job.Invalid(err)
 		}
+		if flags.Changed("max-calls") && maxCalls < 1 {
+			return job.Invalid(errors.New("--max-calls must be at least 1; use --dry-run to make no call"))
+		}
+		loaded, err := j.Load()
+		if err != nil {
+			return err
+		}
+		withFlags := func(options engine.Options) engine.Options {
+			options.Jobs, options.MaxCalls, options.Shard = jobs, maxCalls, part
+			options.DryRun, options.EarlyStop = dryRun, earlyStop
+			return options
+		}
+		if loaded.Cells != nil {
+			return a.runMatrix(cmd.Context(), loaded, out, withFlags(a.options(out)))
+		}
 		return a.deliver(out, func(options engine.Options) (*report.Report, error) {
-			options.Jobs, options.Shard, options.DryRun, options.EarlyStop = jobs, part, dryRun, earlyStop
-			return j.Run(cmd.Context(), options)
+			return loaded.Run(cmd.Context(), withFlags(options))
 		})
 	}
 	return cmd
@@ -76,7 +92,7 @@ func addJobFlags(cmd *cobra.Command) func(args []string) (job.Job, error) {
 			return j, job.Invalid(err)
 		}
 		if j.Model = models.String(); len(models) > 1 {
-			cmd.PrintErrf("warning: --model is given %d times, and only the last, %q, is run; to compare models, run each with --out and use jostle compare\n", len(models), j.Model)
+			cmd.PrintErrf("warning: --model is given %d times, and only the last, %q, is run; to compare models, write a [matrix], or run each with --out and use jostle compare\n", len(models), j.Model)
 		}
 		if flags.Changed("seed") {
 			j.Seed = &seed

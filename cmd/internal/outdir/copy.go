@@ -3,13 +3,14 @@ package outdir
 import (
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 
 	"github.com/jostle/jostle/engine/report"
 )
 
-// Copy adds the cases, rows and clips of the run in another folder, which may be the same one.
+// Copy adds the cases, outputs, rows and clips of the run in another folder, which may be the same one.
 func (d *Dir) Copy(from string) error {
 	root, err := os.OpenRoot(from)
 	if err != nil {
@@ -24,12 +25,22 @@ func (d *Dir) Copy(from string) error {
 			return err
 		}
 	}
-	for row, err := range report.Rows(from) {
+	if d.files[report.OutputsFile] != nil {
+		if err := copyLines(report.Outputs(from), d.Output); err != nil {
+			return err
+		}
+	}
+	return copyLines(report.Rows(from), d.Row)
+}
+
+// copyLines copies a file that a run need not have.
+func copyLines(lines iter.Seq2[report.Case, error], write func(*report.Case) error) error {
+	for row, err := range lines {
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil
 		}
 		if err == nil {
-			err = d.Row(&row)
+			err = write(&row)
 		}
 		if err != nil {
 			return err

@@ -26,8 +26,8 @@ const (
 // Dir is a run's folder while the run is written. It is for one goroutine at a time.
 type Dir struct {
 	path, staging string
-	// created says that the folder is new, so that Discard may remove it.
-	created bool
+	// created is the folder if it is new, so that Discard may remove it.
+	created string
 	// setAside says that path has moved to the folder for a partial run.
 	setAside bool
 	earlier  manifest
@@ -39,23 +39,31 @@ type Dir struct {
 }
 
 // Create prepares dir for a run. It refuses at once if the run would replace a file of the user's.
-func Create(dir string) (*Dir, error) {
+func Create(dir string) (*Dir, error) { return create(dir, report.CasesFile) }
+
+// create stages the files that a run writes line by line.
+func create(dir string, streams ...string) (*Dir, error) {
 	d := &Dir{path: dir, files: map[string]*stagedFile{}, open: openFile}
 	info, err := os.Stat(dir)
 	if err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file: give --out a folder", dir)
 	}
-	d.created = errors.Is(err, fs.ErrNotExist)
+	if errors.Is(err, fs.ErrNotExist) {
+		d.created = dir
+	}
 	d.earlier = readManifest(dir)
-	if err := d.claim(manifestFile, report.ReportFile, report.CasesFile, htmlFile, junitFile); err != nil {
+	if err := d.claim(append([]string{manifestFile, report.ReportFile, htmlFile, junitFile}, streams...)...); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, d.failed(err)
 	}
 	d.removeAbandoned()
-	if d.staging, err = os.MkdirTemp(dir, stagingPrefix); err == nil {
-		_, err = d.create(report.CasesFile)
+	d.staging, err = os.MkdirTemp(dir, stagingPrefix)
+	for _, name := range streams {
+		if err == nil {
+			_, err = d.create(name)
+		}
 	}
 	if err != nil {
 		d.Discard()
@@ -99,12 +107,16 @@ func (d *Dir) File(name string, data []byte) error {
 
 // Cases reads back the cases written so far, each time that it is ranged over.
 func (d *Dir) Cases() iter.Seq2[report.Case, error] {
+	return d.readBack(report.CasesFile, report.Cases)
+}
+
+func (d *Dir) readBack(name string, read func(dir string) iter.Seq2[report.Case, error]) iter.Seq2[report.Case, error] {
 	return func(yield func(report.Case, error) bool) {
-		if err := d.files[report.CasesFile].Flush(); err != nil {
+		if err := d.files[name].Flush(); err != nil {
 			yield(report.Case{}, d.failed(err))
 			return
 		}
-		report.Cases(d.staging)(yield)
+		read(d.staging)(yield)
 	}
 }
 
@@ -112,6 +124,14 @@ func (d *Dir) Cases() iter.Seq2[report.Case, error] {
 // cannot write them all, or the run is partial and the earlier one is not, it leaves the earlier run as it was.
 func (d *Dir) Finish(r *report.Report) error {
 	defer d.Discard()
+	if err := d.stage(r); err != nil {
+		return err
+	}
+	return d.failed(d.place(r.Partial != ""))
+}
+
+// stage writes the report and its views, beside the other staged files.
+func (d *Dir) stage(r *report.Report) error {
 	if d.err != nil {
 		return d.err
 	}
@@ -125,10 +145,7 @@ func (d *Dir) Finish(r *report.Report) error {
 			return d.failed(err)
 		}
 	}
-	if err := d.write(report.ReportFile, r.WriteJSON); err != nil {
-		return d.failed(err)
-	}
-	return d.failed(d.place(r))
+	return d.failed(d.write(report.ReportFile, r.WriteJSON))
 }
 
 // Discard drops what was staged. It does nothing after Finish.
@@ -139,8 +156,8 @@ func (d *Dir) Discard() {
 	if d.staging != "" {
 		_ = os.RemoveAll(d.staging)
 	}
-	if d.created {
-		_ = os.Remove(d.path) // fails, as it should, unless the folder is empty
+	if d.created != "" {
+		_ = os.Remove(d.created) // fails, as it should, unless the folder is empty
 	}
 }
 

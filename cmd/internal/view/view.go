@@ -43,11 +43,30 @@ func Write(w io.Writer, format string, r *report.Report, options Options) error 
 
 // Text prints the report for a person.
 func Text(w io.Writer, r *report.Report, options Options) error {
+	return text.Write(w, r, options.layout())
+}
+
+// WriteMatrix is Write for a matrix. ComparisonOnly makes JUnit fail the tests that got worse, and no others.
+func WriteMatrix(w io.Writer, format string, m *report.Matrix, options Options) error {
+	switch format {
+	case "text":
+		return text.WriteMatrix(w, m, options.layout())
+	case "json":
+		return m.WriteJSON(w)
+	case "junit":
+		return junit.WriteMatrix(w, m, junit.Options{ComparisonOnly: options.ComparisonOnly})
+	case "markdown":
+		return markdown.WriteMatrix(w, m)
+	}
+	return Check(format)
+}
+
+func (options Options) layout() text.Options {
 	layout := text.Options{Width: options.Width, ComparisonOnly: options.ComparisonOnly}
 	if options.Colour {
 		layout.Paint = paint
 	}
-	return text.Write(w, r, layout)
+	return layout
 }
 
 // paint keeps to the basic colours, which follow the terminal's theme.

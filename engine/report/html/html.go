@@ -35,6 +35,18 @@ func Write(w io.Writer, r *report.Report, options Options) error {
 	if err != nil {
 		return err
 	}
+	return p.draw(w, "page.html", p)
+}
+
+// frame is what every page has around its content.
+type frame struct {
+	Policy string
+	Style  template.CSS
+	Script template.JS
+}
+
+// draw writes a template for a page that embeds the frame.
+func (p *frame) draw(w io.Writer, name string, content any) error {
 	style, err := assets.ReadFile("assets/page.css")
 	if err != nil {
 		return err
@@ -46,14 +58,14 @@ func Write(w io.Writer, r *report.Report, options Options) error {
 	p.Style, p.Script = template.CSS(style), template.JS(script)
 	p.Policy = fmt.Sprintf("default-src 'none'; style-src '%s'; script-src '%s'; img-src data:; media-src data:; base-uri 'none'; form-action 'none'",
 		policyHash(style), policyHash(script))
-	layout, err := template.New("page.html").Funcs(template.FuncMap{
+	layout, err := template.New(name).Funcs(template.FuncMap{
 		"count": show.Count, "plural": show.Plural,
 		"name": show.Name, "message": show.Message, "passed": show.Passed, "rate": show.Rate, "interval": show.Interval,
 	}).ParseFS(assets, "assets/*.html")
 	if err != nil {
 		return err
 	}
-	return layout.Execute(w, p)
+	return layout.Execute(w, content)
 }
 
 // policyHash hashes text as a browser reads it, also from a checkout with Windows line endings.

@@ -3,7 +3,6 @@ package html
 import (
 	"cmp"
 	"fmt"
-	"html/template"
 	"slices"
 
 	"github.com/jostle/jostle/engine/report"
@@ -18,9 +17,7 @@ const (
 
 // page is all that the templates draw.
 type page struct {
-	Policy string
-	Style  template.CSS
-	Script template.JS
+	frame
 
 	Status                                    show.Status
 	Verdict, Title, Tally, Subject, Cost, Gap string

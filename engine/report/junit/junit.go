@@ -36,7 +36,7 @@ type totals struct {
 type document struct {
 	XMLName xml.Name `xml:"testsuites"`
 	totals
-	Suite suite `xml:"testsuite"`
+	Suites []suite `xml:"testsuite"`
 }
 
 type suite struct {
@@ -65,13 +65,18 @@ type body struct {
 // Write writes one test case for each test. A run that is partial, or that did not pass for a reason
 // that no test shows, gets one more, so that it never looks green.
 func Write(w io.Writer, r *report.Report, options Options) error {
+	s := newSuite(r, show.Title(r), options)
+	return document{totals: s.totals, Suites: []suite{s}}.write(w)
+}
+
+func newSuite(r *report.Report, name string, options Options) suite {
 	var s suite
 	if options.ComparisonOnly && r.Comparison != nil {
 		s = comparisonSuite(r)
 	} else {
 		s = runSuite(r)
 	}
-	s.Name, s.Tests, s.Time = show.Title(r), len(s.Cases), fmt.Sprintf("%.3f", r.Seconds)
+	s.Name, s.Tests, s.Time = name, len(s.Cases), duration(r.Seconds)
 	for i := range s.Cases {
 		c := &s.Cases[i]
 		// Tests share their model calls, so none has a time of its own.
@@ -85,7 +90,13 @@ func Write(w io.Writer, r *report.Report, options Options) error {
 			s.Skipped++
 		}
 	}
-	data, err := xml.MarshalIndent(document{totals: s.totals, Suite: s}, "", "  ")
+	return s
+}
+
+func duration(seconds float64) string { return fmt.Sprintf("%.3f", seconds) }
+
+func (d document) write(w io.Writer) error {
+	data, err := xml.MarshalIndent(d, "", "  ")
 	if err != nil {
 		return err
 	}

@@ -39,6 +39,10 @@ func Write(w io.Writer, r *report.Report, options Options) error {
 	} else {
 		p.run(r)
 	}
+	return p.finish(w)
+}
+
+func (p *page) finish(w io.Writer) error {
 	if p.cut {
 		p.out.WriteString("_Some details are left out for length. `report.html` has them._\n")
 	}
@@ -67,12 +71,16 @@ func icon(s show.Status) string {
 	}[s]
 }
 
-func (p *page) run(r *report.Report) {
-	status, word := show.Verdict(r)
+func (p *page) heading(status show.Status, word, title string) {
 	if status == show.Open {
 		word = code(word)
 	}
-	p.block(fmt.Sprintf("## %s %s: %s", icon(status), word, code(show.Title(r))))
+	p.block(fmt.Sprintf("## %s %s: %s", icon(status), word, code(title)))
+}
+
+func (p *page) run(r *report.Report) {
+	status, word := show.Verdict(r)
+	p.heading(status, word, show.Title(r))
 	p.block("**" + show.Tally(r) + "** · " + show.Cost(r) + "<br>\n" + code(show.Subject(r)))
 	p.block(code(show.Assumed(r.Data)))
 	if caveat := show.Caveat(r); caveat != "" {

@@ -35,7 +35,7 @@ function setUpCases() {
       element.hidden = !matches || matching.length > limit;
     }
     const count = matching.length;
-    byId("matches").value = `${count.toLocaleString("en")} ${count === 1 ? "case" : "cases"}`;
+    byId("matches").value = `${count.toLocaleString("en")} ${byId("list").dataset.noun ?? "case"}${count === 1 ? "" : "s"}`;
     byId("list").hidden = count === 0;
     byId("more").hidden = count <= limit;
     return matching;

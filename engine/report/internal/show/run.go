@@ -83,11 +83,15 @@ func Tally(r *report.Report) string {
 	for i := range r.Tests {
 		counts[StatusOf(&r.Tests[i])]++
 	}
+	return tally(counts, "test")
+}
+
+func tally(counts map[Status]int, noun string) string {
 	words := map[Status]string{Error: "broke", Fail: "failed", Warn: "warned", Pass: "passed", Skip: "skipped", Info: "only reported", Open: "not judged"}
 	var parts []string
 	for _, status := range []Status{Error, Fail, Pass, Warn, Skip, Info, Open} {
 		if n := counts[status]; n > 0 && parts == nil {
-			parts = append(parts, Plural(n, "test")+" "+words[status])
+			parts = append(parts, Plural(n, noun)+" "+words[status])
 		} else if n > 0 {
 			parts = append(parts, Count(n)+" "+words[status])
 		}
@@ -129,11 +133,15 @@ func Title(r *report.Report) string { return Name(cmp.Or(r.Suite, "jostle")) }
 
 // Subject says what a run tested.
 func Subject(r *report.Report) string {
+	return Join(Name(r.Task), ModelName(r.Model), rowsOf(r), fmt.Sprintf("seed %d", r.Seed))
+}
+
+func rowsOf(r *report.Report) string {
 	rows := Plural(r.Rows, "row")
 	if files := r.Data.Files; len(files) == 1 && files[0] != "-" {
 		rows += " of " + Name(filepath.Base(files[0]))
 	}
-	return Join(Name(r.Task), ModelName(r.Model), rows, fmt.Sprintf("seed %d", r.Seed))
+	return rows
 }
 
 // Assumed names the columns and the encoding that the suite left to jostle, if it left any.

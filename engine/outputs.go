@@ -1,0 +1,46 @@
+package engine
+
+import "github.com/jostle/jostle/engine/report"
+
+// outputPicker stands between a run that describes every case and the host's recorder, and takes
+// each row's output from the row's first case.
+type outputPicker struct {
+	Recorder
+	take func(*report.Case) error
+	// allCases says that the recorder wants passed cases too.
+	allCases bool
+	// pending waits for the row's other cases, any of which may keep its text out of the reports.
+	pending *report.Case
+}
+
+func newOutputPicker(options Options) *outputPicker {
+	p := &outputPicker{Recorder: options.Recorder, take: options.Outputs, allCases: options.AllCases}
+	if p.Recorder == nil {
+		p.Recorder = EachCase(func(*report.Case) error { return nil })
+	}
+	return p
+}
+
+func (p *outputPicker) Case(c *report.Case) error {
+	if p.pending != nil && p.pending.Row != c.Row {
+		if err := p.flush(); err != nil {
+			return err
+		}
+	}
+	if p.pending == nil || c.Redacted {
+		p.pending = c.Unperturbed()
+	}
+	if c.Verdict == report.Pass && !p.allCases {
+		return nil
+	}
+	return p.Recorder.Case(c)
+}
+
+func (p *outputPicker) flush() error {
+	if p == nil || p.pending == nil {
+		return nil
+	}
+	last := p.pending
+	p.pending = nil
+	return p.take(last)
+}
