@@ -116,7 +116,7 @@ func newReport(p *pipeline.Pipeline, result pipeline.Result, options Options) (*
 		Version: report.Version, Suite: s.Name, Task: s.Task, Seed: s.Seed,
 		Data:     report.Data{Files: s.Data.Paths, Inputs: slices.Clone(p.Plan.Layout.Inputs), Assumed: result.Assumed},
 		AllCases: options.AllCases, DryRun: options.DryRun, Warnings: slices.Concat(s.Warnings, p.Plan.Warnings, result.Notes),
-		Model: result.Model, Judge: result.Judge,
+		Model: result.Model, Judge: result.Judge, Helpers: result.Helpers,
 	}
 	if options.Shard.Count > 0 {
 		r.Shard = options.Shard.String()

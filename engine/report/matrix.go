@@ -129,8 +129,10 @@ func cellNames(data []byte) (names []string) {
 func (c *Case) Unperturbed() *Case {
 	row := &Case{Row: c.Row, ID: c.ID, File: c.File, Line: c.Line, Redacted: c.Redacted, Expected: c.Expected}
 	row.Input, row.Output, row.Score, row.Entities = c.Input, c.Output, c.Score, c.Entities
+	row.Lists, row.ToolCalls = c.Lists, c.ToolCalls
 	if o := c.Original; o != nil {
 		row.Input, row.Output, row.Score, row.Entities = o.Input, o.Output, o.Score, o.Entities
+		row.Lists, row.ToolCalls = o.Lists, o.ToolCalls
 	}
 	return row
 }

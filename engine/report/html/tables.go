@@ -80,7 +80,7 @@ func (t *table) add(name string, cells ...string) {
 func score(x float64) string { return show.Metric("", x) }
 
 func newTables(r *report.Report) []table {
-	tables := []table{testMetrics(r)}
+	tables := append(positionTables(r), testMetrics(r))
 	if r.Details != nil {
 		labels := table{Title: "By label", Header: []string{"label", "expected", "precision", "recall", "f1"}}
 		for _, l := range r.Details.Labels {

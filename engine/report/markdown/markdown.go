@@ -88,6 +88,7 @@ func (p *page) run(r *report.Report) {
 	}
 	p.figures(show.Figures(r.Metrics))
 	p.results(r)
+	p.block(fence("text", show.PlainPositions(r)))
 	var warnings []string
 	for _, warning := range show.Warnings(r) {
 		warnings = append(warnings, "warning: "+warning)

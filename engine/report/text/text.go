@@ -66,6 +66,7 @@ func (p *page) run(r *report.Report) {
 		p.results(r)
 	}
 	p.slices(r)
+	p.positions(r)
 	tests, left := show.Notable(r, maxFailedTests, maxPassedTests)
 	for _, t := range tests {
 		p.failures(t, len(tests))
