@@ -77,7 +77,7 @@ func (c *Cell) prepare(first *Report) error {
 	err := eachCase(c.Cases, func(whole *Case) {
 		slim := Case{Test: whole.Test, Row: whole.Row, Variant: whole.Variant, Verdict: whole.Verdict, Redacted: whole.Redacted, Speech: whole.Speech}
 		if !c.choosesInput() {
-			slim.Input = whole.Input
+			slim.Input, slim.Lists = whole.Input, whole.Lists
 		}
 		cases = append(cases, slim)
 	})

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"hash/maphash"
 	"maps"
@@ -120,7 +121,15 @@ func wordErrorsOf(c *Case) int {
 }
 
 func (p *pairing) hash(c *Case) uint64 {
-	if c.Redacted || c.Input == nil {
+	if c.Redacted {
+		return 0
+	}
+	if c.Messages != nil || c.Passages != nil || c.Options != nil {
+		// As JSON, a case in memory is like one that was read back.
+		text, _ := json.Marshal([]any{c.Input, c.Lists})
+		return maphash.Bytes(p.seed, text)
+	}
+	if c.Input == nil {
 		return 0
 	}
 	if text, ok := c.Input.(string); ok {

@@ -11,11 +11,11 @@ import (
 // compileJob checks a job against all that the binary links, without starting its model.
 func compileJob(t *testing.T, j Job) *suite.Suite {
 	t.Helper()
-	document, _, err := j.document()
+	loaded, err := j.load()
 	if err != nil {
 		t.Fatal(err)
 	}
-	compiled, err := document.Compile(suite.Catalogue{
+	compiled, err := loaded.document.Compile(suite.Catalogue{
 		Tasks: []suite.Task{{Name: "classification"}}, Perturbations: engine.Perturbations(), Adapters: Adapters(),
 	})
 	if err != nil {

@@ -18,13 +18,13 @@ type Matrix struct {
 
 // CreateMatrix is Create for a matrix whose cells have the names.
 func CreateMatrix(dir string, names []string) (*Matrix, error) {
-	top, err := create(dir)
+	top, err := prepare(dir)
 	if err != nil {
 		return nil, err
 	}
 	d := &Matrix{top: top}
 	for _, name := range names {
-		cell, err := create(filepath.Join(dir, name), report.CasesFile, report.OutputsFile)
+		cell, err := prepare(filepath.Join(dir, name), report.CasesFile, report.OutputsFile)
 		if err != nil {
 			d.Discard()
 			return nil, err

@@ -39,10 +39,10 @@ type Dir struct {
 }
 
 // Create prepares dir for a run. It refuses at once if the run would replace a file of the user's.
-func Create(dir string) (*Dir, error) { return create(dir, report.CasesFile) }
+func Create(dir string) (*Dir, error) { return prepare(dir, report.CasesFile) }
 
-// create stages the files that a run writes line by line.
-func create(dir string, streams ...string) (*Dir, error) {
+// prepare stages the files that a run writes line by line.
+func prepare(dir string, streams ...string) (*Dir, error) {
 	d := &Dir{path: dir, files: map[string]*stagedFile{}, open: openFile}
 	info, err := os.Stat(dir)
 	if err == nil && !info.IsDir() {

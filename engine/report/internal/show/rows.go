@@ -49,6 +49,8 @@ func (a *Answer) Text() string {
 		return "(text redacted)"
 	case len(c.Entities) > 0:
 		return entityList(c.Input, c.Entities)
+	case len(c.ToolCalls) > 0:
+		return Value(OutputWithCalls(c.Output, c.ToolCalls))
 	case c.Output == nil:
 		return "(no output)"
 	case c.Output == "":
