@@ -35,6 +35,7 @@ type Layout struct {
 	inputs        []int
 	score, scores int
 	expectedAs    string
+	facts         []fact
 	// chat is the column of messages. textIsNoChat says that it is an ordinary input in a row where it is text.
 	chat         int
 	textIsNoChat bool
@@ -105,6 +106,9 @@ func (s *Suite) layout(source Source, named *Data, n needs, recorded bool) *Layo
 		if l.Expected = f.find("expected", named.Expected, task.Expected, n.sees("expected") && !inChat); l.Expected == absent && inChat {
 			l.Expected = l.chat
 		}
+	}
+	if recorded {
+		f.findFacts(n)
 	}
 	l.ID = l.add(named.ID, "data.id")
 	for _, usual := range task.Extra {

@@ -29,6 +29,7 @@ func (l *Layout) Read(values []any, item *record.Item) error {
 	}
 	answer := &item.Answer
 	answer.Output, answer.Scores = cell(values, l.Output), scoresOf(cell(values, l.scores))
+	l.readFacts(values, answer)
 	answer.Err = l.task.Read(item)
 	if l.measuresOutput && l.guessedOutput {
 		if wrapped := unwrapAdvice(l.Columns[l.Output].Name, answer.Output); wrapped != nil {
