@@ -20,6 +20,8 @@ type Document struct {
 	// Dir is the folder that the document's paths are relative to.
 	Dir  string
 	root *source.Node
+	// included is nil until Include has run.
+	included *included
 }
 
 // Parse reads a suite: as JSON with comments if name ends in .json or .jsonc or src starts with a
