@@ -48,7 +48,10 @@ tasks:
 
   lint:js:
     dir: sdk/js
-    cmd: npm run --silent lint
+    cmds:
+      - npm run --silent lint
+      - npx biome ci --error-on-warnings --config-path . ../ts ../../plugins/build/script ../../plugins/testdata/script ../../examples/benchmarks/plugins/guests/ts
+      - npx tsc -p ../ts
 
   lint:rust:
     cmds:
