@@ -51,6 +51,15 @@ func textTasks() []Task {
 		Expected: []string{"expected", "summary", "summaries", "highlights", "target", "reference", "references"},
 		Output:   []string{"output", "prediction", "response", "summary_text"},
 		read:     readFreeText,
+	}, {
+		Name: "multiple-choice",
+		Inputs: append([][]string{{"context", "question"}, {"passage", "question"}, {"article", "question"}},
+			singles("question.stem", "question", "question_stem", "ctx", "goal", "query", "prompt", "input", "text", "sentence")...),
+		Options:  []string{"options", "choices", "endings", "question.choices"},
+		Expected: []string{"expected", "answer", "answerKey", "answer_key", "label", "gold", "target", "correct_answer", "answer_index", "ground_truth"},
+		Output:   []string{"output", "prediction", "predicted", "response"},
+		Gives:    []string{"choice"},
+		expect:   expectChoice, read: readChoice,
 	}}
 }
 

@@ -170,4 +170,8 @@ func (s *freeText) ForJudge(item *task.Item) (text string, references []string) 
 
 func (s *freeText) Describe(item *task.Item, c *report.Case) {
 	describeScores(item, c)
+	c.ToolCalls = shownCalls(&item.Answer)
+	if item.Original != nil && c.Original != nil {
+		c.Original.ToolCalls = shownCalls(&item.Original.Answer)
+	}
 }

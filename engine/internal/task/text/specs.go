@@ -5,7 +5,7 @@ import "github.com/jostle/jostle/engine/internal/task"
 
 // Specs returns the text tasks, the default one first.
 func Specs() []task.Spec {
-	return []task.Spec{generation(), classification(), similarity(), ner(), questionAnswering(), summarization()}
+	return []task.Spec{generation(), classification(), similarity(), ner(), questionAnswering(), summarization(), multipleChoice()}
 }
 
 func generation() task.Spec {
@@ -52,6 +52,18 @@ func callMetrics() []task.Metric {
 		{Name: "tool_call_precision", Doc: "The share of calls that were expected."},
 		{Name: "tool_call_recall", Doc: "The share of expected calls that were made."},
 		{Name: "tool_call_f1", Doc: "The harmonic mean of tool_call_precision and tool_call_recall."},
+	}
+}
+
+func multipleChoice() task.Spec {
+	return task.Spec{
+		Name: "multiple-choice",
+		Metrics: []task.Metric{
+			{Name: "accuracy", Doc: "The share of rows whose reply names the right option."},
+			{Name: "unreadable_rate", Unlabelled: true, Doc: "The share of replies that name no option, or several."},
+			{Name: "position_bias", Doc: "The most by which one position's share of the choices exceeds its share of the right answers."},
+		},
+		New: newChooser,
 	}
 }
 

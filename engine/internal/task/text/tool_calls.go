@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/rules/record"
+	"github.com/jostle/jostle/sdk"
 )
 
 // anyArguments stands for those of an expected call that gives only the tool's name.
@@ -85,4 +87,12 @@ func differentCalls(got, want []record.Call, other string) string {
 		return fmt.Sprintf("the output calls %s with %s, and %s with %s", record.Shown(extra[0].Name), record.Shown(extra[0].Arguments), other, record.Shown(lacking[0].Arguments))
 	}
 	return fmt.Sprintf("the output calls %s, and %s calls %s", record.Shown(extra[0].Name), other, record.Shown(lacking[0].Name))
+}
+
+// shownCalls returns the calls that came beside an answer's text. Those in it are shown with it.
+func shownCalls(answer *sdk.Answer) (shown []report.ToolCall) {
+	for _, call := range record.ListedCalls(answer.Meta[record.ToolCalls]) {
+		shown = append(shown, report.ToolCall(call))
+	}
+	return shown
 }
