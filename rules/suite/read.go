@@ -102,5 +102,7 @@ func scoresOf(v any) map[string]float64 {
 // Set makes the side what expressions see of an item.
 func (s *Side) Set(item *record.Item) {
 	s.Inputs, s.Answer, s.Score, s.Transcript, s.Intent = item.Inputs, &item.Answer, item.Score, item.Transcript, item.Intent
-	s.Lists = item.Lists
+	if s.Lists, s.Choice = item.Lists, nil; item.Choice != nil {
+		s.Choice = item.Choice.Text
+	}
 }

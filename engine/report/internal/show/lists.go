@@ -3,7 +3,6 @@ package show
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/jostle/jostle/engine/report"
@@ -28,7 +27,7 @@ func listLines(c *report.Case, width int) (lines []Line) {
 		lines = append(lines, abridge(diffItems(before, after, edits, width), list)...)
 	}
 	if i := slices.IndexFunc(c.Edits, func(e report.Edit) bool { return e.Kind == "separator" }); i >= 0 {
-		lines = append(lines, Line{Sign: "+", Label: "between", Parts: []Part{{Text: Visible(strconv.Quote(Clip(c.Edits[i].Text, 16))), Marked: true}}})
+		lines = append(lines, Line{Sign: "+", Label: "between", Parts: []Part{{Text: `"` + Clip(c.Edits[i].Text, 16) + `"`, Marked: true}}})
 	}
 	return lines
 }
