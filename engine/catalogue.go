@@ -9,6 +9,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/invalid"
 	"github.com/jostle/jostle/engine/internal/perturb"
 	"github.com/jostle/jostle/engine/internal/perturb/audio"
+	"github.com/jostle/jostle/engine/internal/perturb/lists"
 	"github.com/jostle/jostle/engine/internal/pluginset"
 	"github.com/jostle/jostle/engine/internal/predict"
 	"github.com/jostle/jostle/engine/internal/speech"
@@ -41,7 +42,9 @@ func suiteTask(spec task.Spec) suite.Task {
 }
 
 // Perturbations lists the built-in perturbations of text and of audio.
-func Perturbations() []sdk.Perturbation { return slices.Concat(perturb.All(), audio.All()) }
+func Perturbations() []sdk.Perturbation {
+	return slices.Concat(perturb.All(), lists.All(), audio.All())
+}
 
 // Metric is a number that a task offers to thresholds.
 type Metric struct{ Task, Name, Doc string }
@@ -90,6 +93,8 @@ func loadCatalogue(ctx context.Context, document *suite.Document, options Option
 		Checks:        slices.Concat(options.Checks, set.Offer.Checks),
 		Adapters:      slices.Concat(hosted.Adapters(options.Adapters), set.Offer.Adapters),
 		Judge:         predict.JudgeCheck(),
+		Grounded:      predict.GroundedCheck(),
+		Similar:       predict.SimilarCheck(),
 		ReadFile:      readNamedFile,
 	}
 	for _, spec := range tasks() {

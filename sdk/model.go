@@ -17,6 +17,9 @@ type Adapter struct {
 	// Earlier has, for each parameter added since answers were first cached, the value at which the
 	// adapter answers as it did without it. Those answers are then still found. Never change an entry.
 	Earlier Params
+	// SendsLists says that its models send a request's Passages and Options. For any other adapter the
+	// engine writes them into the input.
+	SendsLists bool
 	// New checks the setup. It must be quick: loading and connecting belong in Model.Start.
 	New func(Setup) (*Model, error)
 }
@@ -73,9 +76,12 @@ type Model struct {
 	// System is the system prompt as the suite has it. The engine fills in its columns, and each request
 	// carries the result.
 	System string
-	// Chats says that Predict sends a request's Messages, and SendsLists that it sends its Passages and
-	// Options. For any other model the engine writes them into the input.
-	Chats, SendsLists bool
+	// Chats says that Predict sends a request's Messages. For any other model the engine writes them into the input.
+	Chats bool
+	// Omits names the lists that this model of an adapter with SendsLists does not send.
+	Omits []string
+	// Sent, if set, returns the prompt that Predict makes of a request, for reports.
+	Sent func(*Request) any
 	// Server names what answers, so that runs which share it can share its rate limit.
 	Server string
 	// Secrets has the values that answers may repeat, and that no report or cache may hold. Each maps

@@ -12,6 +12,7 @@ import (
 	"github.com/jostle/jostle/rules/internal/expression"
 	"github.com/jostle/jostle/rules/internal/function"
 	"github.com/jostle/jostle/rules/internal/source"
+	"github.com/jostle/jostle/sdk"
 )
 
 const defaultTask = "generation"
@@ -27,6 +28,9 @@ type compiler struct {
 	metrics   []string
 	knownTask bool
 	functions map[string]*expression.Function
+	included  *included
+	// expressionAt is where the expression that is being compiled was written.
+	expressionAt *source.Node
 	// files has the hash of each file that was read, in order.
 	files [][sha256.Size]byte
 }
@@ -121,6 +125,15 @@ func (c *compiler) offerFunctions() {
 		judge.Name = "judge"
 		c.functions[judge.Name] = &expression.Function{Check: judge, Foreign: true}
 	}
+	c.offerUnlessTaken("grounded", c.catalogue.Grounded, c.root.has("judge"))
+	c.offerUnlessTaken("similar", c.catalogue.Similar, c.suite.Helpers[embedder] != nil)
+}
+
+func (c *compiler) offerUnlessTaken(name string, check *sdk.Check, hasModel bool) {
+	if check != nil && hasModel && c.functions[name] == nil {
+		c.functions[name] = &expression.Function{Check: *check, Foreign: true}
+		c.functions[name].Name = name
+	}
 }
 
 func (c *compiler) warn(at *source.Node, format string, args ...any) {
@@ -144,6 +157,9 @@ func (c *compiler) fingerprint(root *source.Node) string {
 	tables := []any{content["model"], content["asr"], content["nlu"], content["judge"]}
 	if model, ok := content["model"].(map[string]any); ok {
 		tables = append(tables, model["asr"], model["nlu"])
+	}
+	if helpers, ok := content["models"].(map[string]any); ok {
+		tables = slices.AppendSeq(tables, maps.Values(helpers))
 	}
 	for _, table := range tables {
 		model, _ := table.(map[string]any)

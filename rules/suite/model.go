@@ -15,6 +15,8 @@ const (
 	defaultRetries = 3
 	// pluginType is the type of a model whose name is that of a plugin's adapter.
 	pluginType = "plugin"
+	// embedder is the helper that similar asks.
+	embedder = "embedder"
 )
 
 // Model is a [model], [judge] or [models.NAME] table.
@@ -86,6 +88,7 @@ func promptKeys() []key {
 func (c *compiler) models() {
 	s := c.suite
 	s.Judge = c.model(c.root.table("judge"), "judge")
+	s.Helpers = c.helpers(c.root.table("models"))
 	model := c.root.table("model")
 	asr, nlu := c.root.table("asr"), c.root.table("nlu")
 	if model != nil && model.Fields["type"] == nil && (model.Fields["asr"] != nil || model.Fields["nlu"] != nil) {
@@ -106,6 +109,24 @@ func (c *compiler) models() {
 		// One service, such as Mix, may do both jobs.
 		s.Model, s.ASR, s.NLU = nil, s.Model, c.model(model, "model")
 	}
+}
+
+func (c *compiler) helpers(all *source.Node) map[string]*Model {
+	if all == nil {
+		return nil
+	}
+	helpers := map[string]*Model{}
+	for _, name := range all.Keys {
+		switch at := all.Fields[name]; {
+		case at.Kind != source.Table:
+			c.mistake(at, `a helper model is a table under its name: write [models.NAME], then type = "..."; the model under test is [model]`)
+		case name == "judge":
+			c.mistake(at, "the judge has a table of its own: write [judge]")
+		default:
+			helpers[name] = c.model(at, "models."+name)
+		}
+	}
+	return helpers
 }
 
 func (c *compiler) model(at *source.Node, name string) *Model {

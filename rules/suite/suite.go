@@ -15,8 +15,14 @@ type Catalogue struct {
 	Adapters      []sdk.Adapter
 	// Judge answers judge(rubric, text) with a score from 0 to 1, for a suite that has a [judge].
 	Judge *sdk.Check
+	// Grounded answers grounded(text, passages) for such a suite too, and Similar answers similar(a, b) for
+	// one that has [models.embedder].
+	Grounded, Similar *sdk.Check
 	// ReadFile reads a file that the suite names. Nil refuses all such files.
 	ReadFile func(path string) ([]byte, error)
+	// Fetch gets and verifies a pack or a plugin that has an address or a key. Nil refuses them.
+	// Package plugins/registry has one.
+	Fetch func(sdk.Reference) (*sdk.Artifact, error)
 	// Partial says that the host runs only some tests. A task, model, perturbation or plugin's check
 	// that it lacks is then no mistake, and a test that calls such a check is skipped.
 	Partial bool
@@ -37,11 +43,15 @@ type Suite struct {
 	Data Data
 	// Model is nil for a policy. For asr-nlu, ASR and NLU stand in its place.
 	Model, ASR, NLU, Judge *Model
+	// Helpers are the models of [models.NAME], by name.
+	Helpers map[string]*Model
 	// Tests has one entry for each level of a sweep.
 	Tests []*Test
 	// Columns are those that the tests name, in the order of Case.Row.
 	Columns  []Column
 	Warnings []string
+	// Packs are what the suite includes, directly or through others.
+	Packs []Pack
 	// Fingerprint changes with anything that can change a result, files that the suite names
 	// included. It leaves out data paths, comments, layout and the folder that the suite lies in.
 	Fingerprint string

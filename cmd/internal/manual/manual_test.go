@@ -122,6 +122,8 @@ func compileFragment(text string) (first error) {
 	catalogue := suite.Catalogue{
 		Perturbations: engine.Perturbations(), Adapters: job.Adapters(),
 		Judge:    &sdk.Check{Name: "judge", Args: []sdk.Kind{sdk.String, sdk.Any}, Result: sdk.Number},
+		Grounded: &sdk.Check{Args: []sdk.Kind{sdk.String, sdk.Any}, Result: sdk.Number},
+		Similar:  &sdk.Check{Args: []sdk.Kind{sdk.String, sdk.String}, Result: sdk.Number},
 		ReadFile: func(string) ([]byte, error) { return []byte("{}"), nil },
 	}
 	settings := [][2]string{{"version", "1"}, {"judge.type", "vader"}}

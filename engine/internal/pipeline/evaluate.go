@@ -64,10 +64,21 @@ type evaluator struct {
 	seen         suite.Case
 	seenOriginal suite.Side
 	seenRow      []any
+	seenItem     *task.Item
+	// asking has the tests whose checks ask a model, and batch gathers what they ask.
+	asking map[*test]checkCalls
+	batch  predict.Batch
 }
 
 func newEvaluator(plan *Plan, models predict.Models) *evaluator {
-	return &evaluator{plan: plan, models: models, rules: plan.Suite.NewEvaluator()}
+	e := &evaluator{plan: plan, models: models, rules: plan.Suite.NewEvaluator(), asking: map[*test]checkCalls{}}
+	e.batch.Question = e.questionFor
+	for _, t := range plan.running {
+		if calls := plan.judgeCallsOf(t); calls != (checkCalls{}) && !plan.DryRun {
+			e.asking[t] = calls
+		}
+	}
+	return e
 }
 
 // evaluate answers trials in one batch, and gives a finding to each that makes a case.
@@ -84,6 +95,9 @@ func (e *evaluator) evaluate(ctx context.Context, trials []*trial) error {
 		return err
 	}
 	if err := e.answer(ctx, repeats, (*predict.Predictor).AskAgain); err != nil || e.plan.DryRun {
+		return err
+	}
+	if err := e.prepareTrials(ctx, trials); err != nil {
 		return err
 	}
 	for _, t := range trials {
@@ -125,6 +139,7 @@ func (e *evaluator) answer(ctx context.Context, items []*task.Item, ask asking) 
 
 // see returns an item as expressions see it, until the next call.
 func (e *evaluator) see(item *task.Item) *suite.Case {
+	e.seenItem = item
 	e.seen.Set(&item.Item)
 	e.seen.Expected, e.seen.Row, e.seen.Original = item.Expected, item.Row, nil
 	if item.Original != nil {
@@ -138,7 +153,7 @@ func (e *evaluator) see(item *task.Item) *suite.Case {
 // find applies a test's assertion, or else the task's, to an item that has been answered.
 func (e *evaluator) find(ctx context.Context, t *test, item *task.Item) finding {
 	switch {
-	case item.Broke():
+	case item.BrokeFor(t.Test):
 		return finding{verdict: report.Error, cause: item.Answer.Err}
 	case t.Asserts():
 		return ofRule(e.rules.Assert(ctx, t.Test, e.see(item)))
@@ -167,7 +182,7 @@ func (e *evaluator) findByScorer(item *task.Item) finding {
 func (e *evaluator) findInFreeText(ctx context.Context, comparer task.Comparer, item *task.Item) finding {
 	if e.plan.Suite.Judge != nil {
 		if text, references := comparer.ForJudge(item); len(references) > 0 {
-			return findByJudge(ctx, item, text, references)
+			return e.findByJudge(ctx, item, text, references)
 		}
 	}
 	switch agrees, likeness := comparer.Compare(item); {
@@ -179,13 +194,13 @@ func (e *evaluator) findInFreeText(ctx context.Context, comparer task.Comparer, 
 	return finding{verdict: report.Pass}
 }
 
-func findByJudge(ctx context.Context, item *task.Item, text string, references []string) finding {
-	what := "the expected answer"
+func (e *evaluator) findByJudge(ctx context.Context, item *task.Item, text string, references []string) finding {
+	what, asked := "the expected answer", item
 	_, listed := item.Expected.([]any)
 	if item.Original != nil {
-		what, listed = "the original's answer", false
+		what, asked, listed = "the original's answer", item.Original, false
 	}
-	score, err := predict.Judge(ctx, predict.SameAs(references, listed), text)
+	score, err := predict.Judge(ctx, predict.SameAs(references, listed), text, e.question(asked))
 	switch {
 	case err != nil:
 		return finding{verdict: report.Error, cause: err}

@@ -2,8 +2,9 @@ package pipeline
 
 import (
 	"regexp"
+	"sync"
 
-	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/engine/internal/predict"
 )
 
 // budgetSites is the number of sites from which a case has more subsets than shrinkBudget.
@@ -12,8 +13,8 @@ const budgetSites = 9
 // forecast counts, in a dry run, the calls that depend on answers which it does not have. It takes the
 // most: every answer differs from every other, and any case may fail.
 type forecast struct {
-	plan       *Plan
-	judgeCalls int
+	plan *Plan
+	asks asks
 	// shrinkable counts, for each test, the cases by their number of sites.
 	shrinkable [][budgetSites + 1]int
 }
@@ -24,25 +25,26 @@ func newForecast(plan *Plan) *forecast {
 
 // add counts what a test makes of one row.
 func (f *forecast) add(t *test, p *pick) {
-	if f.judgeCalls += t.judged.toPick; p.passedOver {
+	if f.asks.add(t.judged.toPick, 1); p.passedOver {
 		return
 	}
 	if t.variants == 0 {
-		f.judgeCalls += t.judged.toAssert + t.judged.toTotal
+		f.asks.add(t.judged.toAssert, 1)
+		f.asks.add(t.judged.toTotal, 1)
 	}
 	for i := range p.trials {
 		tried := &p.trials[i]
-		if f.judgeCalls += t.judged.toTotal; tried.unchanged() || tried.repeatsAnother() {
+		if f.asks.add(t.judged.toTotal, 1); tried.unchanged() || tried.repeatsAnother() {
 			continue
 		}
-		if f.judgeCalls += t.judged.toAssert; tried.variant != nil && f.plan.files == nil {
-			f.shrinkable[t.index][min(len(numberSites(tried.variant.Changes)), budgetSites)]++
+		if f.asks.add(t.judged.toAssert, 1); tried.variant != nil && f.plan.files == nil {
+			f.shrinkable[t.index][min(len(numberSites(tried.variant.Changes))+len(tried.variant.Steps), budgetSites)]++
 		}
 	}
 }
 
 func (f *forecast) merge(other *forecast) {
-	f.judgeCalls += other.judgeCalls
+	f.asks.add(other.asks, 1)
 	for i := range f.shrinkable {
 		for sites, cases := range other.shrinkable[i] {
 			f.shrinkable[i][sites] += cases
@@ -50,20 +52,29 @@ func (f *forecast) merge(other *forecast) {
 	}
 }
 
-// complete adds the counts to the report's entries, either of which may be nil.
-func (f *forecast) complete(model, judge *report.Model) {
-	if judge != nil {
-		judge.Calls, judge.Cached, judge.AtMost = f.judgeCalls, 0, true
-	}
-	if model == nil {
-		return
-	}
-	model.AtMost = f.plan.files != nil
+// complete adds the counts to the report's entries.
+func (f *forecast) complete(result *Result) {
+	var shrinkCalls int
+	var shrinkAsks asks
 	for _, t := range f.plan.running {
 		tries := f.mostTries(t)
-		if model.ShrinkCalls += tries; judge != nil {
-			judge.ShrinkCalls += tries * t.judged.toAssert
+		shrinkCalls += tries
+		shrinkAsks.add(t.judged.toAssert, tries)
+	}
+	if judge := result.Judge; judge != nil {
+		judge.Calls, judge.Cached, judge.AtMost, judge.ShrinkCalls = f.asks.judge, 0, true, shrinkAsks.judge
+	}
+	// A rewrite that is not known yet stands in as one that is new, and that is not dropped.
+	standsIn := false
+	for name, helper := range result.Helpers {
+		if name == predict.Embedder {
+			helper.Calls, helper.Cached, helper.AtMost, helper.ShrinkCalls = f.asks.embedder, 0, true, shrinkAsks.embedder
+		} else if helper.Calls > 0 {
+			helper.AtMost, standsIn = true, true
 		}
+	}
+	if model := result.Model; model != nil {
+		model.AtMost, model.ShrinkCalls = f.plan.files != nil || standsIn, shrinkCalls
 	}
 }
 
@@ -79,30 +90,47 @@ func (f *forecast) mostTries(t *test) (tries int) {
 	return tries
 }
 
-// judgeCalls is how often a test can ask the judge: about a row, about a case, and for a case's numbers.
-type judgeCalls struct{ toPick, toAssert, toTotal int }
+// asks counts the inputs that checks send to each of their models.
+type asks struct{ judge, embedder int }
 
-func (p *Plan) judgeCallsOf(t *test) (calls judgeCalls) {
-	if p.Suite.Judge == nil {
+func (a *asks) add(more asks, times int) {
+	a.judge, a.embedder = a.judge+times*more.judge, a.embedder+times*more.embedder
+}
+
+// checkCalls is what a test can ask: about a row, about a case, and for a case's numbers.
+type checkCalls struct{ toPick, toAssert, toTotal asks }
+
+// callOrText matches a text in quotes too, so that nothing in it is taken for a call.
+var callOrText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|` + "`[^`]*`" + `|\.\w+|\b(judge|grounded|similar)\s*\(`)
+})
+
+func (p *Plan) judgeCallsOf(t *test) (calls checkCalls) {
+	hasJudge, hasEmbedder := p.Suite.Judge != nil, p.Suite.Helpers[predict.Embedder] != nil
+	if !hasJudge && !hasEmbedder {
 		return calls
 	}
-	// A text in quotes is matched too, so that nothing in it is taken for a call.
-	callOrText := regexp.MustCompile(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|` + "`[^`]*`" + `|(?:^|[^\w."'])(judge)\s*\(`)
-	in := func(expression any) (count int) {
+	in := func(expression any) (found asks) {
 		source, _ := expression.(string)
-		for _, match := range callOrText.FindAllStringSubmatch(source, -1) {
-			if match[1] != "" {
-				count++
+		for _, match := range callOrText().FindAllStringSubmatch(source, -1) {
+			if match[1] == "similar" {
+				found.embedder += 2
+			} else if match[1] != "" {
+				found.judge++
 			}
 		}
-		return count
+		return found
 	}
-	calls = judgeCalls{toPick: in(t.Given["where"]), toAssert: in(t.Given["assert"]) + 2*in(t.Given["compare"])}
-	if !t.Asserts() && !t.onlyCounts && p.Spec.FreeText {
-		calls.toAssert = 1
+	calls = checkCalls{toPick: in(t.Given["where"]), toAssert: in(t.Given["assert"])}
+	calls.toAssert.add(in(t.Given["compare"]), 2)
+	if hasJudge && !t.Asserts() && !t.onlyCounts && p.Spec.FreeText {
+		calls.toAssert.judge = 1
 	}
 	for _, aggregate := range t.Aggregates {
-		calls.toTotal += in(aggregate.Source)
+		calls.toTotal.add(in(aggregate.Source), 1)
 	}
 	return calls
 }
+
+// judgeCalls is what the plan holds of them.
+type judgeCalls = checkCalls

@@ -33,6 +33,15 @@ func (s *Shared) spend(inputs int) int {
 	return inputs
 }
 
+// spendOnRetry is for a call that is under way, and reports whether all the inputs may be sent again.
+func (s *Shared) spendOnRetry(inputs int) bool {
+	granted := s.spend(inputs)
+	if granted > 0 {
+		s.done()
+	}
+	return granted == inputs
+}
+
 func (s *Shared) done() {
 	if s.MaxCalls == 0 {
 		return

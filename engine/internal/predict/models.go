@@ -2,18 +2,22 @@ package predict
 
 import (
 	"cmp"
-	"context"
-	"errors"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/jostle/jostle/engine/report"
-	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
-	"github.com/jostle/jostle/sdk"
 )
 
-// JudgeName is the name of the model that judges free text. Every other one answers for the task.
-const JudgeName = "judge"
+const (
+	// JudgeName is the name of the model that judges free text.
+	JudgeName = "judge"
+	// Embedder is the helper that similar asks.
+	Embedder = "embedder"
+	// helperPrefix starts the name of a helper's role. Every other model but the judge answers for the task.
+	helperPrefix = "models."
+)
 
 // Role is a model of the suite under its name, with what it is asked. A nil Model leaves the role empty.
 type Role struct {
@@ -29,17 +33,34 @@ func JudgeRole(judge *suite.Model) Role {
 	return Role{Name: JudgeName, Task: "generation", Model: judge, Inputs: []string{"input"}}
 }
 
+// HelperRoles are the roles of the models of [models.NAME].
+func HelperRoles(helpers map[string]*suite.Model) (roles []Role) {
+	for _, name := range slices.Sorted(maps.Keys(helpers)) {
+		role := Role{Name: helperPrefix + name, Task: "generation", Model: helpers[name], Inputs: []string{"input"}}
+		if name == Embedder {
+			role.Task = "embedding"
+		}
+		roles = append(roles, role)
+	}
+	return roles
+}
+
 // Models are the models of a run. All are asked, cached and counted in the same way.
 type Models []*Predictor
 
 // Open sets up the models without starting any.
 func Open(roles []Role, config Config) (models Models, err error) {
+	config.join()
 	for _, role := range roles {
 		if role.Model == nil {
 			continue
 		}
-		config.Name, config.Task, config.Dir, config.Inputs = role.Name, role.Task, role.Model.Dir, role.Inputs
-		p, err := New(role.Model, config)
+		own := config
+		own.Name, own.Task, own.Dir, own.Inputs, own.Lists = role.Name, role.Task, role.Model.Dir, role.Inputs, role.Lists
+		if own.helps = role.Name == JudgeName || strings.HasPrefix(role.Name, helperPrefix); own.helps {
+			own.HasColumn = nil
+		}
+		p, err := New(role.Model, own)
 		if err != nil {
 			models.Close()
 			return nil, err
@@ -88,53 +109,42 @@ func (m Models) Report() (model, judge *report.Model) {
 		switch next := p.Report(); {
 		case p.config.Name == JudgeName:
 			judge = &next
+		case p.Helps():
 		case model == nil:
 			model = &next
 		default:
 			if next.Name != "" {
 				model.Name = cmp.Or(model.Name, model.Type) + " + " + next.Name
 			}
-			model.Type, model.Calls, model.Cached = model.Type+" + "+next.Type, model.Calls+next.Calls, model.Cached+next.Cached
+			model.Type += " + " + next.Type
+			model.Add(&next)
 		}
 	}
 	return model, judge
 }
 
-type judgeKey struct{}
-
-type judging struct {
-	judge *Predictor
-	stop  context.CancelCauseFunc
+// Helpers returns the report's entries for the models of [models.NAME].
+func (m Models) Helpers() (helpers map[string]*report.Model) {
+	for _, p := range m {
+		if name, isHelper := strings.CutPrefix(p.config.Name, helperPrefix); isHelper {
+			if helpers == nil {
+				helpers = map[string]*report.Model{}
+			}
+			helpers[name] = new(p.Report())
+		}
+	}
+	return helpers
 }
 
-// WithJudge returns a context in which Judge asks this run's judge. A suite is compiled before its models
-// exist, so that is how an expression finds one. A judge that cannot go on cancels the context.
-func (m Models) WithJudge(ctx context.Context) (context.Context, context.CancelCauseFunc) {
-	ctx, stop := context.WithCancelCause(ctx)
-	return context.WithValue(ctx, judgeKey{}, judging{m.Named(JudgeName), stop}), stop
-}
-
-// Judge scores a text against a rubric, with the context's judge.
-func Judge(ctx context.Context, rubric, text string) (float64, error) {
-	j, _ := ctx.Value(judgeKey{}).(judging)
-	if j.judge == nil {
-		return 0, errors.New("the judge is only asked about the cases of a run")
+// Warnings are doubts about the models' prompts.
+func (m Models) Warnings() (warnings []string) {
+	for _, p := range m {
+		if p.prompt.warning != "" {
+			warnings = append(warnings, p.spec.Place+": "+p.prompt.warning)
+		}
 	}
-	score, broke, stop := j.judge.Judge(ctx, rubric, text)
-	if stop != nil {
-		j.stop(stop)
-	}
-	return score, cmp.Or(stop, broke)
-}
-
-// JudgeCheck is Judge as a function for expressions.
-func JudgeCheck() *sdk.Check {
-	return &sdk.Check{Name: JudgeName, Args: []sdk.Kind{sdk.String, sdk.Any}, Result: sdk.Number,
-		Call: func(ctx context.Context, args []any) (any, error) {
-			return Judge(ctx, record.Written(args[0]), record.Written(args[1]))
-		},
-	}
+	return warnings
 }
 
 // Helps reports whether the model is the judge or a helper, which sees no column of the data.
-func (p *Predictor) Helps() bool { return p.config.Name == JudgeName }
+func (p *Predictor) Helps() bool { return p.config.helps }

@@ -6,9 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 
+	"github.com/jostle/jostle/engine/internal/chat"
 	"github.com/jostle/jostle/engine/internal/wav"
 	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/rules/suite"
@@ -27,6 +28,10 @@ type Config struct {
 	Name, Task, Dir string
 	// Inputs names the input columns.
 	Inputs []string
+	// Lists is as in a Role.
+	Lists map[string]string
+	// HasColumn tells the columns that a system prompt may name. Nil leaves it as it is written.
+	HasColumn func(name string) bool
 	// Cache may be nil. Resume reads the latest series' answers even for a model that is not pinned.
 	Cache  Cache
 	Resume bool
@@ -37,6 +42,22 @@ type Config struct {
 	// Shared is what this run has in common with others, or nil.
 	Shared *Shared
 	Log    func(string)
+
+	// helps says that the model is not under test.
+	helps bool
+	// run marks the answers that this run stores, and follows says that an earlier run had the same mark.
+	run     uint64
+	follows bool
+}
+
+// join enters the run among those that it shares with, once.
+func (c *Config) join() {
+	if c.Shared == nil {
+		c.Shared = &Shared{}
+	}
+	if c.run == 0 {
+		c.run, c.follows = c.Shared.runID()
+	}
 }
 
 // ErrNotAsked is the error of each answer that a dry run would have had to ask for.
@@ -47,12 +68,13 @@ type Predictor struct {
 	spec   *suite.Model
 	model  *sdk.Model
 	config Config
-	prompt *prompt
+	prompt prompt
+	// inputs names the texts that the adapter gets.
+	inputs []string
 	sender *sender
 	memory memory
-	// identity starts every key, and run marks the answers that this run stored.
+	// identity starts every key.
 	identity []byte
-	run      uint64
 	// series is the number of the series that the run belongs to.
 	series uint64
 	cached atomic.Int64
@@ -60,36 +82,32 @@ type Predictor struct {
 
 // New sets up a model without starting it.
 func New(spec *suite.Model, config Config) (*Predictor, error) {
-	p := &Predictor{spec: spec, config: config, run: rand.Uint64()}
-	inputs := config.Inputs
-	if spec.Prompt != nil {
-		var err error
-		if p.prompt, err = newPrompt(spec.Prompt, inputs); err != nil {
-			return nil, fmt.Errorf("%s: prompt: %w", spec.Place, err)
-		}
-		inputs = []string{"input"}
+	config.join()
+	p := &Predictor{spec: spec, config: config, inputs: config.Inputs}
+	if joinsInputs(spec, config.Lists) {
+		p.inputs = []string{"input"}
 	}
 	model, err := spec.Adapter.New(sdk.Setup{
-		Task: config.Task, Dir: config.Dir, Params: spec.Params, Inputs: inputs, Keys: spec.Keys, Prompted: spec.Prompt != nil,
+		Task: config.Task, Dir: config.Dir, Params: spec.Params, Inputs: p.inputs, Keys: spec.Keys, Prompted: spec.Prompt != nil,
 		Timeout: spec.Timeout, Concurrency: spec.Concurrency, BatchSize: spec.BatchSize, Log: config.Log,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s: %w", spec.Place, spec.Adapter.Name, err)
 	}
-	p.model, p.sender = model, newSender(spec, model, config.RateShare)
+	p.model, p.sender = model, newSender(spec, model, &config)
+	if p.prompt, err = newPrompt(spec, model, &config); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: prompt: %w", spec.Place, err), p.Close())
+	}
 	if model.Uncached {
 		p.config.Cache = nil
 	}
-	p.identity = p.identify(inputs)
+	p.identity = p.identify(p.inputs)
 	return p, nil
 }
 
 // Columns names the further columns that requests must carry in Row.
 func (p *Predictor) Columns() []string {
-	if p.prompt == nil {
-		return p.model.Columns
-	}
-	return append(p.prompt.columns(), p.model.Columns...)
+	return slices.Concat(p.prompt.user.columns(), p.prompt.system.columns(), p.model.Columns)
 }
 
 // Width is how many requests keep the model busy.
@@ -100,7 +118,11 @@ func (p *Predictor) Concurrency() int { return cap(p.sender.slots) }
 
 // Report says which model this is and how often it has been asked.
 func (p *Predictor) Report() report.Model {
-	return report.Model{Type: p.spec.Adapter.Name, Name: p.model.Name, Calls: int(p.sender.calls.Load()), Cached: int(p.cached.Load())}
+	entry := report.Model{Type: p.spec.Adapter.Name, Name: p.model.Name, Calls: int(p.sender.calls.Load()), Cached: int(p.cached.Load())}
+	if !p.config.DryRun {
+		p.sender.meter.fill(&entry, p.spec.Price)
+	}
+	return entry
 }
 
 // Place is where the suite describes the model.
@@ -128,10 +150,12 @@ func (p *Predictor) AskAgain(ctx context.Context, requests []sdk.Request) ([]sdk
 
 func (p *Predictor) ask(ctx context.Context, requests []sdk.Request, fill func(context.Context, []sdk.Request, []sdk.Answer) error) ([]sdk.Answer, error) {
 	var places []sdk.Entity
-	if p.prompt != nil {
+	if p.prompt.user != nil {
 		places = make([]sdk.Entity, len(requests))
-		for i := range requests {
-			places[i] = p.prompt.wrap(&requests[i])
+	}
+	for i := range requests {
+		if place := p.prompt.wrap(&requests[i], p.model, p.spec.Adapter.SendsLists); places != nil {
+			places[i] = place
 		}
 	}
 	for i, request := range requests {
@@ -150,8 +174,31 @@ func (p *Predictor) ask(ctx context.Context, requests []sdk.Request, fill func(c
 			answers[i].Entities = append([]sdk.Entity{}, unwrap(found, places[i])...)
 		}
 		relabel(&answers[i], p.spec.Labels)
+		answers[i].Call = p.describeCall(&requests[i], &answers[i])
 	}
 	return answers, nil
+}
+
+// describeCall is nil where there is nothing to tell beyond the input.
+func (p *Predictor) describeCall(request *sdk.Request, answer *sdk.Answer) *sdk.Call {
+	var sent any
+	switch {
+	case p.config.helps || len(request.Inputs) == 0:
+	case p.model.Sent != nil:
+		sent = p.model.Sent(request)
+	case request.System != "" || p.model.Chats && len(request.Messages) > 0:
+		sent = chat.Turns(request, p.inputs, nil)
+	case p.prompt.user != nil:
+		sent = request.Inputs[0]
+	}
+	if usage, metered := usageOf(answer); metered {
+		cost := costOf(usage, p.spec.Price)
+		return &sdk.Call{Prompt: sent, Metered: true, InputTokens: usage.InputTokens, OutputTokens: usage.OutputTokens, Cost: cost}
+	}
+	if sent == nil {
+		return nil
+	}
+	return &sdk.Call{Prompt: sent}
 }
 
 // recallOrSend settles the requests that it is the first to see, and only then waits for those that

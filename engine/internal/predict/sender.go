@@ -15,7 +15,6 @@ import (
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/time/rate"
 )
 
 const (
@@ -31,7 +30,8 @@ type sender struct {
 	batchSize int
 	retries   int
 	slots     chan struct{}
-	limiter   *rate.Limiter
+	shared    *Shared
+	*pace
 	// firstWait is the pause before the first retry.
 	firstWait time.Duration
 
@@ -40,20 +40,20 @@ type sender struct {
 	calls    atomic.Int64
 	givenUp  atomic.Int64
 	refusals firstRefusals
-	// quietUntil, in Unix nanoseconds, holds back every call when a server has asked one to wait.
-	quietUntil atomic.Int64
+	meter    meter
 }
 
-func newSender(spec *suite.Model, model *sdk.Model, rateShare float64) *sender {
+func newSender(spec *suite.Model, model *sdk.Model, config *Config) *sender {
 	s := &sender{
-		model: model, batchSize: max(model.BatchSize, 1), retries: spec.Retries,
+		model: model, batchSize: max(model.BatchSize, 1), retries: spec.Retries, shared: config.Shared,
 		slots: make(chan struct{}, max(model.Concurrency, 1)), firstWait: 500 * time.Millisecond,
 	}
-	if limit := spec.RateLimit * cmp.Or(rateShare, 1); limit > 0 {
+	limit := spec.RateLimit * cmp.Or(config.RateShare, 1)
+	if limit > 0 {
 		// A batch leaves at once, so it may hold only a tenth of a second's inputs.
 		s.batchSize = max(1, int(min(float64(s.batchSize), limit/10)))
-		s.limiter = rate.NewLimiter(rate.Limit(limit), s.batchSize)
 	}
+	s.pace = s.shared.paceOf(paceKey{config.Name, cmp.Or(model.Server, spec.Adapter.Name), limit}, s.batchSize)
 	return s
 }
 
@@ -71,13 +71,23 @@ func (s *sender) send(ctx context.Context, requests []sdk.Request, answers []sdk
 		return s.startErr
 	}
 	group, groupCtx := errgroup.WithContext(ctx)
-	for from := 0; from < len(requests) && s.acquire(groupCtx); from += s.batchSize {
-		to := min(from+s.batchSize, len(requests))
+	var overspent atomic.Bool
+	for sent := 0; sent < len(requests) && s.acquire(groupCtx); {
+		from, to := sent, sent+s.shared.spend(min(s.batchSize, len(requests)-sent))
+		if sent = to; from == to {
+			<-s.slots
+			overspent.Store(true)
+			break
+		}
 		first := s.refusals.send(to - from)
 		group.Go(func() error {
 			defer func() { <-s.slots }()
+			defer s.shared.done()
 			err := s.persist(groupCtx, requests[from:to], answers[from:to])
-			if err == nil && first > 0 {
+			if errors.Is(err, ErrMaxCalls) {
+				overspent.Store(true)
+				err = nil
+			} else if err == nil && first > 0 {
 				err = s.refusals.settle(answers[from : from+first])
 			}
 			if answered != nil {
@@ -87,6 +97,9 @@ func (s *sender) send(ctx context.Context, requests []sdk.Request, answers []sdk
 		})
 	}
 	err := group.Wait()
+	if err == nil && overspent.Load() {
+		err = s.shared.overspent(ctx)
+	}
 	return cmp.Or(context.Cause(ctx), err)
 }
 
@@ -148,6 +161,9 @@ func (s *sender) persist(ctx context.Context, requests []sdk.Request, answers []
 		default:
 			return nil
 		}
+		if !s.shared.spendOnRetry(len(open)) {
+			return ErrMaxCalls
+		}
 		if until := time.Now().Add(after).UnixNano(); after > 0 && until > s.quietUntil.Load() {
 			s.quietUntil.Store(until)
 		}
@@ -174,12 +190,15 @@ func (s *sender) call(ctx context.Context, requests []sdk.Request, first bool) (
 	start := time.Now()
 	err := s.model.Predict(ctx, requests, answers)
 	latency := max(time.Since(start)/time.Duration(len(requests)), 1)
+	s.meter.add(answers, err)
 	for i := range answers {
 		a := &answers[i]
 		if a.Err = cmp.Or(err, a.Err); a.Err == nil {
 			a.Err = cmp.Or(finish.Fault(a), implausible(&requests[i], a))
 		}
-		if a.Err != nil {
+		if declined(a.Err) {
+			*a = sdk.Answer{Err: a.Err, Meta: a.Meta}
+		} else if a.Err != nil {
 			*a = sdk.Answer{Err: a.Err}
 		}
 		a.Latency = cmp.Or(a.Latency, latency)

@@ -68,6 +68,7 @@ func (p *Predictor) findSeries(ctx context.Context, shard, shards int) error {
 	if p.series = latest.Number; !p.config.Resume && !joinsOtherShards {
 		p.series++
 	}
+	p.series = p.config.Shared.begin(p.identity, p.series)
 	return nil
 }
 

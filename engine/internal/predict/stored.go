@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -30,6 +31,8 @@ type stored struct {
 	Alternatives []stored           `json:"alternatives,omitempty"`
 	Meta         map[string]any     `json:"meta,omitempty"`
 	Latency      time.Duration      `json:"latency_ns,omitempty"`
+	// Declined is the message of a model that chose not to answer, which is its answer all the same.
+	Declined string `json:"declined,omitempty"`
 }
 
 type storedEntity struct {
@@ -40,6 +43,9 @@ type storedEntity struct {
 
 func toStored(a sdk.Answer) stored {
 	s := stored{Output: a.Output, Scores: a.Scores, Slots: a.Slots, Meta: a.Meta, Latency: a.Latency}
+	if declined(a.Err) {
+		s.Declined = a.Err.Error()
+	}
 	if a.Entities != nil {
 		// To have found none is not to have left them out.
 		s.Entities = []storedEntity{}
@@ -55,6 +61,9 @@ func toStored(a sdk.Answer) stored {
 
 func (s stored) answer() sdk.Answer {
 	a := sdk.Answer{Output: s.Output, Scores: s.Scores, Slots: s.Slots, Meta: s.Meta, Latency: s.Latency}
+	if s.Declined != "" {
+		a.Err = &sdk.Failure{Kind: sdk.Refused, Declined: true, Err: errors.New(s.Declined)}
+	}
 	if s.Entities != nil {
 		a.Entities = []sdk.Entity{}
 	}
@@ -65,6 +74,11 @@ func (s stored) answer() sdk.Answer {
 		a.Alternatives = append(a.Alternatives, other.answer())
 	}
 	return a
+}
+
+func declined(err error) bool {
+	failure, ok := errors.AsType[*sdk.Failure](err)
+	return ok && failure.Declined
 }
 
 // identify hashes all that changes an answer apart from the request. Two suites in different folders
@@ -100,6 +114,13 @@ func (p *Predictor) keys(requests []sdk.Request) [][32]byte {
 		for _, column := range p.model.Columns {
 			buffer = fmt.Appendf(buffer, "%#v\n", r.Row[column])
 		}
+		// Only a request that has these is keyed by them, so the keys of others stay what they were.
+		if p.prompt.system != nil {
+			buffer = fmt.Appendf(buffer, "system %q\n", r.System)
+		}
+		if r.Messages != nil || r.Passages != nil || r.Options != nil {
+			buffer = fmt.Appendf(buffer, "lists %#v\n", []any{r.Messages, r.Passages, r.Options, r.Labels, r.OptionsText})
+		}
 		if r.Audio != nil {
 			buffer = binary.AppendUvarint(buffer, uint64(r.Audio.Rate))
 			for _, sample := range r.Audio.Samples {
@@ -115,7 +136,7 @@ func (p *Predictor) keys(requests []sdk.Request) [][32]byte {
 // pass a broken model, so another run's is taken only for a pinned model or, on request, from the latest series.
 func (p *Predictor) load(ctx context.Context, keys [][32]byte, entries []*entry, wanted []int) (missing []int, err error) {
 	anyRun := p.pinned() || p.config.Resume
-	if p.config.Cache == nil || len(wanted) == 0 || !anyRun && !p.memory.hasForgotten() {
+	if p.config.Cache == nil || len(wanted) == 0 || !anyRun && !p.config.follows && !p.memory.hasForgotten() {
 		return wanted, nil
 	}
 	values, err := p.config.Cache.Get(ctx, pickOut(keys, wanted))
@@ -141,7 +162,7 @@ func (p *Predictor) load(ctx context.Context, keys [][32]byte, entries []*entry,
 }
 
 func (p *Predictor) trusts(s stored) bool {
-	return p.pinned() || s.Run == p.run || p.config.Resume && s.Series == p.series
+	return p.pinned() || s.Run == p.config.run || p.config.Resume && s.Series == p.series
 }
 
 // store keeps the good answers, also when the run is being interrupted: they have been paid for.
@@ -153,8 +174,8 @@ func (p *Predictor) store(ctx context.Context, keys [][32]byte, answers []sdk.An
 	var values [][]byte
 	for i, a := range answers {
 		s := toStored(a)
-		s.Run, s.Series = p.run, p.series
-		if value, err := json.Marshal(s); a.Err == nil && err == nil {
+		s.Run, s.Series = p.config.run, p.series
+		if value, err := json.Marshal(s); (a.Err == nil || declined(a.Err)) && err == nil {
 			good, values = append(good, keys[i]), append(values, value)
 		}
 	}

@@ -36,9 +36,13 @@ func Adapter() sdk.Adapter {
 		Params: []sdk.Param{
 			{Name: "command", Kind: sdk.Strings, Required: true, Doc: "The program and its arguments. No shell reads them."},
 			{Name: "columns", Kind: sdk.Strings, Doc: "Further columns of the data, which each request carries unchanged in row."},
+			setting.SystemParam(),
+			setting.SystemFileParam(),
+			setting.ToolsParam(),
 			setting.SampleRateParam(),
 		},
-		New: newModel,
+		SendsLists: true,
+		New:        newModel,
 	}
 }
 
@@ -48,6 +52,14 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 		return nil, errors.New(`command is empty: give the program and its arguments, as in command = ["python3", "model.py"]`)
 	}
 	rate, err := setting.SampleRate(setup.Params)
+	if err != nil {
+		return nil, err
+	}
+	system, err := setting.System(setup.Params)
+	if err != nil {
+		return nil, err
+	}
+	tools, err := setting.Tools(setup.Params)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +75,7 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 	concurrency := cmp.Or(setup.Concurrency, 1)
 	processes := &pool{tags: setup.Task == "ner", idle: make(chan *child.Process, concurrency), options: child.Options{
 		Name: "the model (" + name + ")", Args: append([]string{program}, args[1:]...), Dir: dir,
-		Tree: true, Timeout: cmp.Or(setup.Timeout, defaultTimeout),
+		Tools: tools, Tree: true, Timeout: cmp.Or(setup.Timeout, defaultTimeout),
 	}}
 	return &sdk.Model{
 		Name:        name,
@@ -72,6 +84,8 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 		Concurrency: concurrency,
 		SampleRate:  rate,
 		Columns:     setup.Params.Strings("columns"),
+		System:      system,
+		Chats:       true,
 		Start:       processes.start,
 		Predict:     processes.predict,
 		Close:       processes.close,

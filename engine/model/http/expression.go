@@ -1,6 +1,7 @@
 package http
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"reflect"
@@ -15,9 +16,15 @@ import (
 )
 
 type requestNames struct {
-	Input any            `expr:"input"`
-	Audio any            `expr:"audio"`
-	Row   map[string]any `expr:"row"`
+	Input    any            `expr:"input"`
+	Audio    any            `expr:"audio"`
+	System   any            `expr:"system"`
+	Messages any            `expr:"messages"`
+	Passages any            `expr:"passages"`
+	Options  any            `expr:"options"`
+	Labels   any            `expr:"labels"`
+	Tools    any            `expr:"tools"`
+	Row      map[string]any `expr:"row"`
 }
 
 type replyNames struct {
@@ -26,10 +33,13 @@ type replyNames struct {
 	Response any            `expr:"response"`
 }
 
-// columnFinder collects the columns that expressions name as row.NAME.
-type columnFinder struct{ names []string }
+// columnFinder collects the columns that expressions name as row.NAME, and their variables.
+type columnFinder struct{ names, variables []string }
 
 func (f *columnFinder) Visit(node *ast.Node) {
+	if variable, ok := (*node).(*ast.IdentifierNode); ok {
+		f.variables = append(f.variables, variable.Value)
+	}
 	member, ok := (*node).(*ast.MemberNode)
 	if !ok {
 		return
@@ -48,7 +58,7 @@ func compile(key, source string, names any, columns *columnFinder) (*vm.Program,
 	}
 	hint := `It sees response, input and row.COLUMN, as in "response.label"`
 	if key == "request" {
-		hint = `It sees input, audio and row.COLUMN, as in "{text: input}"`
+		hint = `It sees input, audio, system, messages, passages, options, labels, tools and row.COLUMN, as in "{text: input}"`
 	}
 	return nil, fmt.Errorf("the model's %s is not a valid expression: %s. %s", key, firstLine(err), hint)
 }
@@ -59,9 +69,10 @@ func evaluate(program *vm.Program, names any) (any, error) {
 	return plain(value), err
 }
 
-// plain rewrites expr's own kinds of number, list and map. A recording stays as it is.
+// plain rewrites expr's own kinds of number, list and map. A recording and a tool stay as they are.
 func plain(value any) any {
-	if _, isClip := value.(web.WAV); isClip {
+	switch value.(type) {
+	case web.WAV, json.RawMessage:
 		return value
 	}
 	switch v := reflect.ValueOf(value); v.Kind() {

@@ -2,8 +2,8 @@
 package http
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,6 +15,7 @@ import (
 	"github.com/jostle/jostle/engine/model/internal/reply"
 	"github.com/jostle/jostle/engine/model/internal/setting"
 	"github.com/jostle/jostle/engine/model/internal/web"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -28,16 +29,23 @@ func Adapter() sdk.Adapter {
 			{Name: "url", Kind: sdk.String, Required: true, Doc: "The endpoint. It may have ${NAME} in it."},
 			{Name: "method", Kind: sdk.String, Default: "POST", Choices: []string{"POST", "PUT", "GET"}, Doc: "With GET, the fields of request go in the query."},
 			web.HeadersParam(),
-			{Name: "request", Kind: sdk.String, Doc: "An expression of input, audio and row.COLUMN that gives the body; by default {input: input}, or audio for a recording."},
+			{Name: "request", Kind: sdk.String, Doc: "An expression of input, audio, system, messages, passages, options, labels, tools and row.COLUMN that gives the body; by default those that there are, or audio for a recording."},
 			{Name: "encoding", Kind: sdk.String, Default: "json", Choices: []string{"json", "form", "multipart"}, Doc: "How the fields of request are sent. A string, or audio alone, is sent as it is."},
 			{Name: "output", Kind: sdk.String, Doc: "An expression of response that gives the output. With no such expression, the reply is read as a command's is."},
 			{Name: "scores", Kind: sdk.String, Doc: "An expression that gives a number for each label."},
 			{Name: "entities", Kind: sdk.String, Doc: "An expression that gives a list of label, start and end."},
 			{Name: "slots", Kind: sdk.String, Doc: "An expression that gives the slots of an intent."},
 			{Name: "meta", Kind: sdk.String, Doc: "An expression that gives an object of further facts for the tests."},
+			{Name: "tool_calls", Kind: sdk.String, Doc: "An expression that gives the calls of tools. A reply in OpenAI's or Anthropic's shape needs none."},
+			{Name: "refusal", Kind: sdk.String, Doc: "An expression that gives the text of a refusal, or whether the reply is one."},
+			{Name: "usage", Kind: sdk.String, Doc: "An expression that gives an object of input_tokens and output_tokens."},
+			setting.SystemParam(),
+			setting.SystemFileParam(),
+			setting.ToolsParam(),
 			setting.SampleRateParam(),
 		},
-		New: newModel,
+		SendsLists: true,
+		New:        newModel,
 	}
 }
 
@@ -45,7 +53,9 @@ type endpoint struct {
 	*web.Client
 	method, encoding string
 	inputs           []string
-	request          *vm.Program
+	// request is nil where the suite gives none.
+	request *vm.Program
+	tools   []json.RawMessage
 	// readers has the expression for each field of an answer that the suite gives one for.
 	readers map[string]*vm.Program
 }
@@ -57,15 +67,17 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 		return nil, err
 	}
 	e := &endpoint{Client: client, method: params.String("method"), encoding: params.String("encoding"), inputs: setup.Inputs, readers: map[string]*vm.Program{}}
-	defaultRequest := "{input: input}"
-	if setup.Task == "asr" {
-		defaultRequest = "audio"
+	request := params.String("request")
+	if request == "" && setup.Task == "asr" {
+		request = "audio"
 	}
 	var columns columnFinder
-	if e.request, err = compile("request", cmp.Or(params.String("request"), defaultRequest), requestNames{}, &columns); err != nil {
-		return nil, err
+	if request != "" {
+		if e.request, err = compile("request", request, requestNames{}, &columns); err != nil {
+			return nil, err
+		}
 	}
-	for _, key := range []string{"output", "scores", "entities", "slots", "meta"} {
+	for _, key := range []string{"output", "scores", "entities", "slots", "meta", "tool_calls", "refusal", "usage"} {
 		if source := params.String(key); source != "" {
 			if e.readers[key], err = compile(key, source, replyNames{}, &columns); err != nil {
 				return nil, err
@@ -74,13 +86,47 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 	}
 	model := client.Model(client.Shown, web.OneByOne(e.ask))
 	model.Columns = slices.DeleteFunc(columns.names, func(name string) bool { return slices.Contains(setup.Inputs, name) })
+	if model.System, err = setting.System(params); err != nil {
+		return nil, err
+	}
+	if e.tools, err = setting.Tools(params); err != nil {
+		return nil, err
+	}
+	if err := e.declareLists(model, &columns); err != nil {
+		return nil, err
+	}
 	model.SampleRate, err = setting.SampleRate(params)
 	return model, err
 }
 
+// declareLists tells the engine what the request leaves out, and refuses a key that it would never send.
+func (e *endpoint) declareLists(model *sdk.Model, found *columnFinder) error {
+	sends := func(name string) bool { return e.request == nil || slices.Contains(found.variables, name) }
+	model.Chats, model.Omits = sends(record.Messages), slices.DeleteFunc([]string{record.Passages, record.Options}, sends)
+	if model.System != "" && !sends("system") {
+		return errors.New("the request does not use system, so the model would never see the system prompt")
+	}
+	if e.tools != nil && !sends("tools") {
+		return errors.New("the request does not use tools, so the model would never see those of tools_file")
+	}
+	return nil
+}
+
+func (e *endpoint) body(names requestNames) (any, error) {
+	if e.request != nil {
+		return evaluate(e.request, names)
+	}
+	fields := map[string]any{
+		"input": names.Input, "system": names.System, "tools": names.Tools,
+		record.Messages: names.Messages, record.Passages: names.Passages, record.Options: names.Options, "labels": names.Labels,
+	}
+	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil })
+	return fields, nil
+}
+
 func (e *endpoint) ask(ctx context.Context, request *sdk.Request) (sdk.Answer, error) {
 	names := e.names(request)
-	value, err := evaluate(e.request, names)
+	value, err := e.body(names)
 	if err != nil {
 		return sdk.Answer{}, fmt.Errorf("the model's request: %s", firstLine(err))
 	}
@@ -93,7 +139,7 @@ func (e *endpoint) ask(ctx context.Context, request *sdk.Request) (sdk.Answer, e
 		return sdk.Answer{}, err
 	}
 	answer, err := e.answer(request, names, response)
-	if err == nil && answer.Err == nil {
+	if failure, _ := errors.AsType[*sdk.Failure](answer.Err); err == nil && (answer.Err == nil || failure != nil && failure.Declined) {
 		return answer, nil
 	}
 	// The message quotes the reply, so it is made again of a copy without secrets.
@@ -115,6 +161,11 @@ func (e *endpoint) answer(request *sdk.Request, names requestNames, response any
 func (e *endpoint) names(request *sdk.Request) requestNames {
 	names := requestNames{Row: map[string]any{}}
 	maps.Copy(names.Row, request.Row)
+	if request.System != "" {
+		names.System = request.System
+	}
+	names.Tools, names.Messages, names.Passages = listOrNil(e.tools), listOrNil(request.Messages), listOrNil(request.Passages)
+	names.Options, names.Labels = listOrNil(request.Options), listOrNil(request.Labels)
 	if request.Audio != nil {
 		names.Audio = web.WAV(wav.Encode(request.Audio))
 		return names
@@ -127,6 +178,13 @@ func (e *endpoint) names(request *sdk.Request) requestNames {
 		names.Input = texts[0]
 	}
 	return names
+}
+
+func listOrNil[T any](list []T) any {
+	if list == nil {
+		return nil
+	}
+	return plain(list)
 }
 
 func (e *endpoint) call(value any) (call web.Call, err error) {
@@ -156,13 +214,32 @@ func (e *endpoint) call(value any) (call web.Call, err error) {
 
 func (e *endpoint) read(names replyNames) (fields reply.Fields, err error) {
 	object := map[string]any{}
+	text, extras := reply.OfChatAPI(names.Response)
 	if whole, ok := names.Response.(map[string]any); ok && e.readers["output"] == nil && e.readers["entities"] == nil {
-		object = maps.Clone(whole)
-	}
-	for _, key := range slices.Sorted(maps.Keys(e.readers)) {
-		if object[key], err = evaluate(e.readers[key], names); err != nil {
-			return fields, fmt.Errorf("the model's %s: %s", key, firstLine(err))
+		if object = maps.Clone(whole); object["output"] == nil || whole["object"] == "response" {
+			object["output"] = text
 		}
+		if object["output"] == nil {
+			delete(object, "output")
+		}
+	}
+	var outputErr error
+	for _, key := range slices.Sorted(maps.Keys(e.readers)) {
+		if object[key], err = evaluate(e.readers[key], names); err == nil {
+			continue
+		}
+		if err = fmt.Errorf("the model's %s: %s", key, firstLine(err)); key != "output" {
+			return fields, err
+		}
+		outputErr = err
+	}
+	fields = reply.Named(object)
+	// A reply of nothing but calls, or a refusal, has no text for output to find.
+	if fields.Extras = fields.Or(extras); fields.Answers() && text == nil {
+		return fields, nil
+	}
+	if outputErr != nil {
+		return fields, outputErr
 	}
 	// A misspelt field reads as nil, and every case would then agree with its original.
 	for _, key := range []string{"output", "entities"} {
@@ -170,8 +247,8 @@ func (e *endpoint) read(names replyNames) (fields reply.Fields, err error) {
 			return fields, fmt.Errorf("the model's %s, %s, finds nothing; add ?? and a fallback if that may be so", key, e.readers[key].Source())
 		}
 	}
-	if object["output"] == nil && object["entities"] == nil {
+	if fields.Output == nil && fields.Entities == nil {
 		return fields, errors.New(`the reply has no output: say where it is, as in output = "response.label"`)
 	}
-	return reply.Named(object), nil
+	return fields, nil
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jostle/jostle/engine/model/internal/setting"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -44,7 +45,8 @@ func Adapter() sdk.Adapter {
 			{Name: "label_ids", Kind: sdk.Table, Doc: "The index of each label among the model's outputs, in place of its own id2label."},
 			{Name: "label_tokens", Kind: sdk.Table, Doc: "A token for each label: a model that writes text then classifies by its first token."},
 			{Name: "candidate_labels", Kind: sdk.Strings, Doc: "The labels for zero-shot classification."},
-			{Name: "system", Kind: sdk.String, Doc: "The system prompt of a chat model."},
+			setting.SystemParam(),
+			setting.SystemFileParam(),
 			{Name: "chat", Kind: sdk.Bool, Doc: "Whether to use the tokenizer's chat template, if it has one; true unless there are label_tokens."},
 			{Name: "device", Kind: sdk.String, Doc: "A torch device, such as cpu, cuda:1 or mps; by default cuda if there is one."},
 			{Name: "dtype", Kind: sdk.String, Doc: "The type of the weights; by default float32 on a CPU, else auto.", Choices: []string{"auto", "float32", "float16", "bfloat16"}},
@@ -64,6 +66,10 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 	if err := checkParams(setup); err != nil {
 		return nil, err
 	}
+	system, err := setting.System(setup.Params)
+	if err != nil {
+		return nil, err
+	}
 	var python interpreter
 	var finding sync.WaitGroup
 	finding.Go(func() { python = findPython(setup.Params.String("python"), dir) })
@@ -72,7 +78,7 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := json.Marshal(workerSettings(setup, parts))
+	settings, err := json.Marshal(workerSettings(setup, system, parts))
 	if err != nil {
 		return nil, fmt.Errorf("the keys of [model] cannot be sent as JSON: %w", err)
 	}
@@ -85,9 +91,12 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 		Identity:  identity(setup, python, parts),
 		Pinned:    python.err == nil && parts.pinned() && repeatable(setup.Params),
 		BatchSize: cmp.Or(setup.BatchSize, batchSize(setup.Task)),
-		Start:     worker.start,
-		Predict:   worker.predict,
-		Close:     worker.close,
+		System:    system,
+		// Entities are spans of the input, which only the engine can move out of a written chat.
+		Chats:   setup.Task != "ner",
+		Start:   worker.start,
+		Predict: worker.predict,
+		Close:   worker.close,
 	}
 	if setup.Task == "asr" {
 		model.SampleRate = speechRate
@@ -96,7 +105,7 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 }
 
 func batchSize(task string) int {
-	if slices.Contains([]string{"classification", "similarity", "ner", "nlu"}, task) {
+	if slices.Contains([]string{"classification", "similarity", "embedding", "ner", "nlu"}, task) {
 		return largeBatch
 	}
 	return smallBatch
@@ -147,17 +156,17 @@ func isIndex(value any) bool {
 }
 
 // workerSettings makes the fields of Settings in worker/settings.py.
-func workerSettings(setup sdk.Setup, parts sources) map[string]any {
+func workerSettings(setup sdk.Setup, system string, parts sources) map[string]any {
 	params := setup.Params
 	chat, isSet := params["chat"].(bool)
 	settings := map[string]any{
-		"task": setup.Task, "prompted": setup.Prompted, "inputs": append([]string{}, setup.Inputs...),
+		"task": setup.Task, "prompted": setup.Prompted, "system": system, "inputs": append([]string{}, setup.Inputs...),
 		"model": parts.model, "tokenizer": parts.tokenizer, "decoder": parts.decoder,
 		"candidate_labels":  append([]string{}, params.Strings("candidate_labels")...),
 		"chat":              chat || !isSet && len(params.Table("label_tokens")) == 0,
 		"trust_remote_code": params.Bool("trust_remote_code"), "allow_untrained": params.Bool("allow_untrained"),
 	}
-	for _, key := range []string{"kind", "model_class", "system", "device", "dtype"} {
+	for _, key := range []string{"kind", "model_class", "device", "dtype"} {
 		settings[key] = params.String(key)
 	}
 	for _, key := range []string{"tokenizer_args", "model_inputs", "label_ids", "label_tokens"} {

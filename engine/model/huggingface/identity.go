@@ -40,7 +40,7 @@ func ownPrefix(setup sdk.Setup, model source) (string, error) {
 	switch {
 	case setup.Prompted, setup.Task == "asr", setup.Task == "ner":
 		return "", nil
-	case setup.Task == "similarity":
+	case setup.Task == "similarity", setup.Task == "embedding":
 		name = "config_sentence_transformers.json"
 	}
 	text, err := model.read(name)

@@ -5,13 +5,16 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/jostle/jostle/engine/internal/chat"
 	"github.com/jostle/jostle/engine/model/internal/child"
 	"github.com/jostle/jostle/engine/model/internal/reply"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -139,13 +142,31 @@ func (w *worker) checkDownloads() error {
 
 func (w *worker) predict(ctx context.Context, in []sdk.Request, out []sdk.Answer) error {
 	began := time.Now()
-	if err := w.process.Ask(ctx, in, out, "\n"); err != nil {
+	if err := w.process.Ask(ctx, withChatsWrittenOut(in), out, "\n"); err != nil {
 		return err
 	}
 	for i := range out {
 		out[i].Latency = time.Since(began) / time.Duration(len(out))
 	}
 	return nil
+}
+
+// withChatsWrittenOut gives each chat both as text and as turns of text, since only the worker knows
+// whether the model has a chat template.
+func withChatsWrittenOut(requests []sdk.Request) []sdk.Request {
+	written := make([]sdk.Request, len(requests))
+	for i, request := range requests {
+		written[i] = sdk.Request{Inputs: request.Inputs, Audio: request.Audio, System: request.System}
+		for _, turn := range request.Messages {
+			turn = maps.Clone(turn)
+			turn["content"] = record.Written(chat.Text(turn["content"]))
+			written[i].Messages = append(written[i].Messages, turn)
+		}
+		if len(request.Messages) > 0 {
+			written[i].Inputs = []string{chat.Written(request.Messages)}
+		}
+	}
+	return written
 }
 
 func (w *worker) close() error {

@@ -1,74 +1,74 @@
 package openai
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/jostle/jostle/engine/internal/chat"
 	"github.com/jostle/jostle/engine/internal/finish"
 	"github.com/jostle/jostle/engine/model/internal/reply"
+	"github.com/jostle/jostle/engine/model/internal/setting"
 	"github.com/jostle/jostle/engine/model/internal/web"
 	"github.com/jostle/jostle/sdk"
 )
 
-type chat struct {
+type chatModel struct {
 	*server
 	system, history string
 	inputs          []string
+	tools           []any
 }
 
-func (s *server) chatModel(setup sdk.Setup) (*sdk.Model, error) {
-	c := &chat{server: s, system: setup.Params.String("system"), history: setup.Params.String("history"), inputs: setup.Inputs}
-	if file := setup.Params.File("system_file"); file != nil {
-		if c.system != "" {
-			return nil, errors.New("system and system_file both give the system prompt: keep one")
-		}
-		c.system = strings.TrimPrefix(string(file), "\ufeff")
+func (s *server) chatModel(setup sdk.Setup) (model *sdk.Model, err error) {
+	c := &chatModel{server: s, history: setup.Params.String("history"), inputs: setup.Inputs}
+	if c.tools, err = readTools(setup.Params); err != nil {
+		return nil, err
 	}
-	model := s.Model(s.name, web.OneByOne(c.ask))
+	model = s.Model(s.name, web.OneByOne(c.ask))
+	model.Chats, model.Sent = true, c.sent
 	if c.history != "" {
 		model.Columns = []string{c.history}
 	}
-	return model, nil
+	c.system, err = setting.System(setup.Params)
+	model.System = c.system
+	return model, err
 }
 
-func (c *chat) ask(ctx context.Context, request *sdk.Request) (sdk.Answer, error) {
-	messages, err := c.messages(request)
+func (c *chatModel) ask(ctx context.Context, request *sdk.Request) (sdk.Answer, error) {
+	messages, err := c.messages(*request)
 	if err != nil {
 		return sdk.Answer{}, err
 	}
-	completion, err := c.post(ctx, "chat/completions", map[string]any{"messages": messages}, asJSON)
+	fields := map[string]any{"messages": messages}
+	if c.tools != nil {
+		fields["tools"] = c.tools
+	}
+	completion, err := c.post(ctx, "chat/completions", fields, asJSON)
 	if err != nil {
 		return sdk.Answer{}, err
 	}
 	return c.read(completion)
 }
 
-func (c *chat) messages(request *sdk.Request) ([]any, error) {
-	var messages []any
-	if c.system != "" {
-		messages = append(messages, map[string]any{"role": "system", "content": c.system})
+func (c *chatModel) sent(request *sdk.Request) any {
+	messages, err := c.messages(*request)
+	if err != nil {
+		return nil
 	}
-	if c.history != "" {
-		earlier, err := c.earlier(request.Row)
-		if err != nil {
-			return nil, err
-		}
-		messages = append(messages, earlier...)
-	}
-	lines := append([]string{}, request.Inputs...)
-	if len(lines) > 1 {
-		for i, name := range c.inputs {
-			lines[i] = name + ": " + lines[i]
-		}
-	}
-	return append(messages, map[string]any{"role": "user", "content": strings.Join(lines, "\n")}), nil
+	return messages
+}
+
+func (c *chatModel) messages(request sdk.Request) ([]any, error) {
+	request.System = cmp.Or(request.System, c.system)
+	earlier, err := c.earlier(request.Row)
+	return chat.Turns(&request, c.inputs, earlier), err
 }
 
 // earlier reads the history, which a table's cell holds as JSON text.
-func (c *chat) earlier(row map[string]any) ([]any, error) {
+func (c *chatModel) earlier(row map[string]any) ([]any, error) {
 	value := row[c.history]
 	if text, isText := value.(string); isText {
 		if strings.TrimSpace(text) == "" {
@@ -88,57 +88,34 @@ func (c *chat) earlier(row map[string]any) ([]any, error) {
 	return list, nil
 }
 
-// read keeps a cut-off answer, and null content, for the tests to judge by finish_reason.
-func (c *chat) read(completion map[string]any) (sdk.Answer, error) {
+// read keeps a cut-off answer, and null content, for the tests to judge by finish_reason. A reply that is
+// no answer has cost its tokens all the same, so those come with the error.
+func (c *chatModel) read(completion map[string]any) (sdk.Answer, error) {
 	var choice map[string]any
 	if choices, _ := completion["choices"].([]any); len(choices) > 0 {
 		choice, _ = choices[0].(map[string]any)
 	}
-	message, ok := choice["message"].(map[string]any)
-	content := joinParts(message["content"])
-	refusal, _ := message["refusal"].(string)
-	empty := content == nil || content == ""
+	content, extras := reply.OfChatAPI(completion)
+	extras.Refusal = c.Hidden(extras.Refusal)
 	answer := sdk.Answer{Output: content, Meta: map[string]any{}}
-	for key, value := range map[string]any{"finish_reason": choice["finish_reason"], "tool_calls": message["tool_calls"], "usage": completion["usage"]} {
-		if value != nil {
-			answer.Meta[key] = value
-		}
+	if reason := choice["finish_reason"]; reason != nil {
+		answer.Meta["finish_reason"] = reason
 	}
-	if call := message["function_call"]; call != nil && message["tool_calls"] == nil {
-		answer.Meta["tool_calls"] = []any{map[string]any{"type": "function", "function": call}}
-	}
+	extras.AddTo(&answer)
+	spent := sdk.Answer{Meta: answer.Meta}
+	_, hasMessage := choice["message"].(map[string]any)
+	_, isText := content.(string)
 	switch fault := finish.Fault(&answer); {
 	case choice["error"] != nil:
-		return sdk.Answer{}, c.reported(choice)
+		return spent, c.reported(choice)
 	case fault != nil:
-		return sdk.Answer{}, fault
-	case empty && refusal != "":
-		refusal, _ = c.Hidden(refusal).(string)
-		return sdk.Answer{}, &sdk.Failure{Kind: sdk.Refused, Declined: true, Err: errors.New("the model refused: " + reply.Excerpt(refusal))}
-	case empty && choice["finish_reason"] == "content_filter":
-		return sdk.Answer{}, &sdk.Failure{Kind: sdk.Refused, Declined: true, Err: errors.New("the server's content filter withheld the reply")}
-	case !ok:
-		return sdk.Answer{}, c.unexpected("a message in choices", completion)
-	}
-	if _, isText := content.(string); !isText && content != nil {
-		return sdk.Answer{}, c.unexpected("text as its content", content)
+		return spent, fault
+	case answer.Err != nil:
+		return spent, answer.Err
+	case !hasMessage:
+		return spent, c.unexpected("a message in choices", completion)
+	case !isText && content != nil:
+		return spent, c.unexpected("text as its content", content)
 	}
 	return answer, nil
-}
-
-// joinParts takes the text from content that a server sends as a list of parts.
-func joinParts(content any) any {
-	parts, ok := content.([]any)
-	if !ok {
-		return content
-	}
-	var joined any
-	for _, item := range parts {
-		part, _ := item.(map[string]any)
-		if text, ok := part["text"].(string); ok && part["type"] == "text" {
-			before, _ := joined.(string)
-			joined = before + text
-		}
-	}
-	return joined
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"math"
+	"strings"
 
+	"github.com/jostle/jostle/engine/internal/vector"
 	"github.com/jostle/jostle/engine/model/internal/web"
 	"github.com/jostle/jostle/sdk"
 )
@@ -16,8 +18,9 @@ const (
 	maxCrashes = 3
 )
 
-func (s *server) similarities(ctx context.Context, in []sdk.Request, out []sdk.Answer) error {
-	vectors, err := s.embed(ctx, in)
+// embeddings answers one text with its embedding, and a pair with the cosine of theirs.
+func (s *server) embeddings(ctx context.Context, in []sdk.Request, out []sdk.Answer) error {
+	vectors, tokens, err := s.embed(ctx, in)
 	if len(in) > 1 && (refused(err) || crashed(err)) {
 		return s.oneByOne(ctx, in, out)
 	}
@@ -25,16 +28,37 @@ func (s *server) similarities(ctx context.Context, in []sdk.Request, out []sdk.A
 		return err
 	}
 	for i, request := range in {
-		out[i] = cosine(vectors[request.Inputs[0]], vectors[request.Inputs[1]])
+		if first := vectors[request.Inputs[0]]; len(request.Inputs) == 1 {
+			out[i] = sdk.Answer{Output: first, Meta: map[string]any{}}
+		} else {
+			out[i] = cosine(first, vectors[request.Inputs[1]])
+		}
+	}
+	if tokens, reported := tokens.(float64); reported {
+		shareOut(tokens, in, out)
 	}
 	return nil
+}
+
+// shareOut gives each request a part of its call's tokens, by its length. The parts add up to the whole.
+func shareOut(tokens float64, in []sdk.Request, out []sdk.Answer) {
+	ends, length := make([]float64, len(in)), 0
+	for i, request := range in {
+		length += 1 + len(strings.Join(request.Inputs, ""))
+		ends[i] = float64(length)
+	}
+	var given float64
+	for i, end := range ends {
+		soFar := math.Round(tokens * end / float64(length))
+		out[i].Meta["usage"], given = map[string]any{"prompt_tokens": soFar - given}, soFar
+	}
 }
 
 // oneByOne finds the pair that had a whole call fail, with a text that is empty or too long.
 func (s *server) oneByOne(ctx context.Context, in []sdk.Request, out []sdk.Answer) error {
 	crashes := 0
 	for i := range in {
-		err := s.similarities(ctx, in[i:i+1], out[i:i+1])
+		err := s.embeddings(ctx, in[i:i+1], out[i:i+1])
 		if crashes++; !crashed(err) || refused(err) {
 			crashes = 0
 		}
@@ -62,9 +86,9 @@ func refused(err error) bool {
 }
 
 // embed asks once for each distinct text.
-func (s *server) embed(ctx context.Context, in []sdk.Request) (map[string][]float64, error) {
+func (s *server) embed(ctx context.Context, in []sdk.Request) (vectors map[string]any, tokens any, err error) {
 	var texts []string
-	vectors := map[string][]float64{}
+	vectors = map[string]any{}
 	for _, request := range in {
 		for _, text := range request.Inputs {
 			if _, seen := vectors[text]; !seen {
@@ -74,50 +98,32 @@ func (s *server) embed(ctx context.Context, in []sdk.Request) (map[string][]floa
 	}
 	object, err := s.post(ctx, "embeddings", map[string]any{"input": texts}, asJSON)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	items, _ := object["data"].([]any)
 	wrong := func() error { return s.unexpected("one list of numbers in data for each input", object) }
 	if len(items) != len(texts) {
-		return nil, wrong()
+		return nil, nil, wrong()
 	}
 	for position, item := range items {
 		entry, _ := item.(map[string]any)
 		if index, ok := entry["index"].(float64); ok {
 			position = int(index)
 		}
-		vector := numbers(entry["embedding"])
-		if len(vector) == 0 || position < 0 || position >= len(texts) || vectors[texts[position]] != nil {
-			return nil, wrong()
+		_, err := vector.Read(entry["embedding"])
+		if err != nil || position < 0 || position >= len(texts) || vectors[texts[position]] != nil {
+			return nil, nil, wrong()
 		}
-		vectors[texts[position]] = vector
+		vectors[texts[position]] = entry["embedding"]
 	}
-	return vectors, nil
+	usage, _ := object["usage"].(map[string]any)
+	return vectors, usage["prompt_tokens"], nil
 }
 
-func numbers(value any) []float64 {
-	list, _ := value.([]any)
-	vector := make([]float64, len(list))
-	for i, item := range list {
-		var ok bool
-		if vector[i], ok = item.(float64); !ok {
-			return nil
-		}
-	}
-	return vector
-}
-
-func cosine(a, b []float64) sdk.Answer {
-	if len(a) != len(b) {
-		return sdk.Answer{Err: errors.New("the server sent embeddings of different lengths")}
-	}
-	var dot, squaresA, squaresB float64
-	for i := range a {
-		dot, squaresA, squaresB = dot+a[i]*b[i], squaresA+a[i]*a[i], squaresB+b[i]*b[i]
-	}
-	similarity := dot / math.Sqrt(squaresA*squaresB)
-	if math.IsNaN(similarity) {
-		return sdk.Answer{Err: errors.New("the server sent an embedding of zeros, which has no similarity to another")}
-	}
-	return sdk.Answer{Output: max(-1, min(1, similarity)), Meta: map[string]any{"similarity": "cosine"}}
+func cosine(first, second any) sdk.Answer {
+	// Both have been read once already.
+	a, _ := vector.Read(first)
+	b, _ := vector.Read(second)
+	similarity, err := vector.Cosine(a, b)
+	return sdk.Answer{Output: similarity, Meta: map[string]any{"similarity": "cosine"}, Err: err}
 }

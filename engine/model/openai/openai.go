@@ -27,15 +27,16 @@ const (
 func Adapter() sdk.Adapter {
 	return sdk.Adapter{
 		Name:    "openai",
-		Doc:     "Any OpenAI-compatible server: embeddings for the task similarity, transcription for asr, and chat for the rest.",
+		Doc:     "Any OpenAI-compatible server: embeddings for the task similarity and the embedder, transcription for asr, and chat for the rest.",
 		Example: "type = \"openai\"\nname = \"gpt-4o-mini\"\nparams = { temperature = 0 }",
 		Params: []sdk.Param{
 			{Name: "name", Kind: sdk.String, Required: true, Doc: "The model's name on the server."},
 			{Name: "base_url", Kind: sdk.String, Default: defaultBaseURL, Doc: "The address, with or without /chat/completions. It may have ${NAME} in it."},
 			{Name: "api_key_env", Kind: sdk.String, Doc: "The environment variable that holds the key. Without it, OpenAI's own server gets " + defaultKeyEnv + " and any other gets no key."},
 			web.HeadersParam(),
-			{Name: "system", Kind: sdk.String, Doc: "The system prompt."},
-			{Name: "system_file", Kind: sdk.File, Doc: "A file that holds the system prompt."},
+			setting.SystemParam(),
+			setting.SystemFileParam(),
+			setting.ToolsParam(),
 			{Name: "history", Kind: sdk.String, Doc: "A column with the earlier messages, a list of role and content, which are sent unchanged."},
 			{Name: "params", Kind: sdk.Table, Doc: "Further fields of each request, such as temperature or response_format."},
 			setting.SampleRateParam(),
@@ -85,11 +86,12 @@ func (s *server) model(setup sdk.Setup) (*sdk.Model, error) {
 	s.TrimPath(regexp.MustCompile(plainEndpoint))
 	s.TrimPath(regexp.MustCompile(embeddingsEndpoint))
 	// A prompt leaves one input, and asks a chat model for the similarity.
-	embeds, listens := setup.Task == "similarity" && len(setup.Inputs) == 2, setup.Task == "asr"
-	if !embeds && !listens {
+	compares := setup.Task == "similarity" && len(setup.Inputs) == 2
+	embeds, listens := setup.Task == "embedding", setup.Task == "asr"
+	if !compares && !embeds && !listens {
 		return s.chatModel(setup)
 	}
-	for _, key := range []string{"system", "system_file", "history"} {
+	for _, key := range []string{"system", "system_file", "history", "tools_file"} {
 		if setup.Params[key] != nil {
 			return nil, fmt.Errorf("%s is for chat, and this model for the task %s does not chat", key, setup.Task)
 		}
@@ -99,7 +101,7 @@ func (s *server) model(setup sdk.Setup) (*sdk.Model, error) {
 		model.SampleRate, err = setting.SampleRate(setup.Params)
 		return model, err
 	}
-	model := s.Model(s.name, s.similarities)
+	model := s.Model(s.name, s.embeddings)
 	model.BatchSize = cmp.Or(setup.BatchSize, defaultPairsInCall)
 	return model, nil
 }

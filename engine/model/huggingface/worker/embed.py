@@ -1,4 +1,4 @@
-"""Sentence similarity: the cosine of two embeddings, pooled as sentence-transformers would."""
+"""Embeddings, or the cosine of two, pooled as sentence-transformers would."""
 
 from collections.abc import Callable, Iterator
 
@@ -50,8 +50,9 @@ def default_prompt(loader: Loader) -> str:
     return str(prompts.get(name) or "")
 
 
-def similarity(loader: Loader) -> Predictor:
-    if len(loader.settings.inputs) != 2:
+def embedder(loader: Loader) -> Predictor:
+    gives_vectors = loader.settings.task == "embedding"
+    if len(loader.settings.inputs) != 2 and not gives_vectors:
         raise SuiteError(
             "a similarity takes two texts: name two in data.input, and use no prompt"
         )
@@ -105,4 +106,9 @@ def similarity(loader: Loader) -> Predictor:
                     },
                 )
 
-    return predict
+    def predict_vectors(requests: list[Texts]) -> Iterator[tuple[int, Reply]]:
+        vectors = embed([text for (text,) in requests])
+        for index, (text,) in enumerate(requests):
+            yield index, {"output": vectors[text].tolist()}
+
+    return predict_vectors if gives_vectors else predict

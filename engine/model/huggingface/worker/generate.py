@@ -7,7 +7,7 @@ import torch
 
 from .classify import labelled
 from .loading import Loader, library
-from .settings import Predictor, Reply, SuiteError, Texts
+from .settings import Chat, Predictor, Reply, SuiteError, Texts
 
 DEFAULT_NEW_TOKENS = 256
 MAX_BATCH_ROWS = 16
@@ -152,11 +152,10 @@ class Generator:
         if not self.chat:
             has_prefix = text.lower().startswith(self.prefix.strip().lower())
             return text if has_prefix else self.prefix + text
-        system = [{"role": "system", "content": self.settings.system}]
-        messages = [
-            *(system if self.settings.system else []),
-            {"role": "user", "content": text},
-        ]
+        chat = texts if isinstance(texts, Chat) else Chat(texts, "", [])
+        messages = chat.turns or [{"role": "user", "content": text}]
+        if system := chat.system or self.settings.system:
+            messages = [{"role": "system", "content": system}, *messages]
         template = self.tokenizer.apply_chat_template
         return str(template(messages, add_generation_prompt=True, tokenize=False))
 
@@ -185,15 +184,20 @@ class Generator:
             else:
                 skipped = tensors["input_ids"].shape[1] if self.causal else 1
                 replies = [
-                    self.written(tokens[skipped:]) for tokens in output.sequences
+                    self.written(tokens[skipped:], len(features[index]["input_ids"]))
+                    for index, tokens in zip(group, output.sequences, strict=True)
                 ]
             yield from zip(group, replies, strict=True)
 
-    def written(self, tokens: torch.Tensor) -> Reply:
+    def written(self, tokens: torch.Tensor, input_tokens: int) -> Reply:
         ends = self.args.get("eos_token_id", self.model.generation_config.eos_token_id)
         ends = ends if isinstance(ends, list) else [ends]
-        stopped = any(token in ends for token in tokens.tolist())
+        stops = [n for n, token in enumerate(tokens.tolist(), 1) if token in ends]
+        usage = {
+            "input_tokens": input_tokens,
+            "output_tokens": stops[0] if stops else len(tokens),
+        }
         return {
             "output": self.tokenizer.decode(tokens, skip_special_tokens=True).strip(),
-            "meta": {"finish_reason": "stop" if stopped else "length"},
+            "meta": {"finish_reason": "stop" if stops else "length", "usage": usage},
         }

@@ -15,7 +15,7 @@ KINDS: dict[str, Callable[[Loader], Predictor]] = {
     "zero-shot": classify.zero_shot,
     "tagger": spans.tagger,
     "extractive": spans.extractive,
-    "embedding": embed.similarity,
+    "embedding": embed.embedder,
     "seq2seq": generate.seq2seq,
     "causal": generate.causal,
     "encoder-decoder": generate.encoder_decoder,
@@ -53,6 +53,8 @@ def infer(settings: Settings, config: Any) -> str:
         return "speech"
     if settings.task == "ner":
         return "tagger"
+    if settings.task == "embedding":
+        return "embedding"
     if settings.task == "similarity":
         return "classifier" if head == "classifier" else "embedding"
     if settings.candidate_labels:

@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable
 from typing import BinaryIO, TextIO
 
-from .settings import Predictor, Reply, Settings, SuiteError, Texts
+from .settings import Chat, Predictor, Reply, Settings, SuiteError, Texts
 
 
 def main() -> None:
@@ -94,7 +94,10 @@ def answer(
 
 def texts_of(request: Reply) -> Texts:
     value = request.get("audio") or request["input"]
-    return value if isinstance(value, list) else [value]
+    texts = value if isinstance(value, list) else [value]
+    if "system" in request or "messages" in request:
+        return Chat(texts, request.get("system", ""), request.get("messages", []))
+    return texts
 
 
 def describe(error: BaseException) -> str:

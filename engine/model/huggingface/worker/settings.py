@@ -11,6 +11,14 @@ Reply = dict[str, Any]
 Predictor = Callable[[list[Texts]], Iterator[tuple[int, Reply]]]
 
 
+class Chat(list[str]):
+    """The texts of a request that has a system prompt or turns, which only a chat model reads."""
+
+    def __init__(self, texts: Texts, system: str, turns: list[Reply]) -> None:
+        super().__init__(texts)
+        self.system, self.turns = system, turns
+
+
 class SuiteError(Exception):
     """The suite asks for what this model cannot do. The message names the cure."""
 

@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -22,6 +23,8 @@ const exitGrace = 2 * time.Second
 
 // Options say what to start.
 type Options struct {
+	// Tools go with each request.
+	Tools []json.RawMessage
 	// Name is what messages call the process.
 	Name string
 	Args []string

@@ -16,10 +16,16 @@ import (
 )
 
 type requestLine struct {
-	ID    int64          `json:"id"`
-	Input any            `json:"input,omitempty"`
-	Audio string         `json:"audio,omitempty"`
-	Row   map[string]any `json:"row,omitempty"`
+	ID       int64             `json:"id"`
+	Input    any               `json:"input,omitempty"`
+	Audio    string            `json:"audio,omitempty"`
+	Row      map[string]any    `json:"row,omitempty"`
+	System   string            `json:"system,omitempty"`
+	Messages []map[string]any  `json:"messages,omitempty"`
+	Passages []any             `json:"passages,omitzero"`
+	Options  []string          `json:"options,omitzero"`
+	Labels   []string          `json:"labels,omitzero"`
+	Tools    []json.RawMessage `json:"tools,omitempty"`
 }
 
 // Ask sends one line for each request, then trailer, and reads the answers in any order. An answer's
@@ -31,7 +37,7 @@ func (p *Process) Ask(ctx context.Context, in []sdk.Request, out []sdk.Answer, t
 	var clips clipFolder
 	defer clips.remove()
 	firstID := p.lastID + 1
-	lines, err := encode(in, firstID, &clips)
+	lines, err := encode(in, p.options.Tools, firstID, &clips)
 	if err != nil {
 		return err
 	}
@@ -63,12 +69,15 @@ func (p *Process) Ask(ctx context.Context, in []sdk.Request, out []sdk.Answer, t
 	return nil
 }
 
-func encode(in []sdk.Request, firstID int64, clips *clipFolder) ([]byte, error) {
+func encode(in []sdk.Request, tools []json.RawMessage, firstID int64, clips *clipFolder) ([]byte, error) {
 	var lines bytes.Buffer
 	encoder := json.NewEncoder(&lines)
 	encoder.SetEscapeHTML(false)
 	for i, request := range in {
-		line := requestLine{ID: firstID + int64(i), Row: request.Row}
+		line := requestLine{
+			ID: firstID + int64(i), Row: request.Row, System: request.System, Tools: tools,
+			Messages: request.Messages, Passages: request.Passages, Options: request.Options, Labels: request.Labels,
+		}
 		var err error
 		switch {
 		case request.Audio != nil:
@@ -115,10 +124,11 @@ func answer(fields map[string]any, request *sdk.Request) sdk.Answer {
 		}
 		return sdk.Answer{Err: &sdk.Failure{Kind: sdk.Refused, Err: errors.New("the model reported an error: " + reply.Clip(text, tailLineRunes))}}
 	}
-	if _, hasOutput := fields["output"]; !hasOutput && fields["entities"] == nil {
+	named := reply.Named(fields)
+	if _, hasOutput := fields["output"]; !hasOutput && named.Output == nil && named.Entities == nil && !named.Answers() {
 		return sdk.Answer{Err: fmt.Errorf("the model's reply has neither output nor error: %s", reply.Show(fields))}
 	}
-	return reply.Named(fields).Answer(request)
+	return named.Answer(request)
 }
 
 // clipFolder holds the recordings of one batch, and is made when the first is written.

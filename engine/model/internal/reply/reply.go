@@ -40,11 +40,16 @@ func Decode(data []byte) (value any, err error) {
 // Fields are the parts of a reply, as encoding/json decodes them.
 type Fields struct {
 	Output, Scores, Entities, Slots, Meta, Alternatives any
+	Extras
 }
 
 // Named takes the fields from an object that has them under their own names.
 func Named(object map[string]any) Fields {
-	return Fields{object["output"], object["scores"], object["entities"], object["slots"], object["meta"], object["alternatives"]}
+	extras := Extras{ToolCalls: object["tool_calls"], Refusal: object["refusal"]}
+	if usage, ok := object["usage"].(map[string]any); ok {
+		extras.Usage = usage
+	}
+	return Fields{first(object, "output", "embedding"), object["scores"], object["entities"], object["slots"], object["meta"], object["alternatives"], extras}
 }
 
 // Answer checks the fields. The offsets of entities count code points of the first input, or for a
@@ -63,14 +68,16 @@ func (f Fields) Answer(request *sdk.Request) sdk.Answer {
 	if f.Meta != nil && !isObject {
 		metaErr = fmt.Errorf("meta must be an object, but is %s", Show(f.Meta))
 	}
-	if err := errors.Join(scoresErr, entitiesErr, metaErr); err != nil {
+	if err := errors.Join(scoresErr, entitiesErr, metaErr, f.check()); err != nil {
 		return sdk.Answer{Err: fmt.Errorf("the model's reply is wrong: %w", err)}
 	}
 	alternatives, err := readAlternatives(f.Alternatives, request)
 	if err != nil {
 		return sdk.Answer{Err: err}
 	}
-	return sdk.Answer{Output: f.Output, Scores: scores, Entities: entities, Slots: f.Slots, Meta: meta, Alternatives: alternatives}
+	answer := sdk.Answer{Output: f.Output, Scores: scores, Entities: entities, Slots: f.Slots, Meta: meta, Alternatives: alternatives}
+	f.AddTo(&answer)
+	return answer
 }
 
 // readAlternatives takes a list of further replies, or of their outputs alone.

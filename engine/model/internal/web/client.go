@@ -119,6 +119,7 @@ func (c *Client) Model(name string, predict func(context.Context, []sdk.Request,
 		// The address may come from the environment, where the parameters do not show it.
 		Identity:    fmt.Sprintf("%x", sha256.Sum256([]byte(c.url.Host+c.url.Path))),
 		Concurrency: c.concurrency,
+		Server:      c.url.Host,
 		Secrets:     c.secrets,
 		Start:       func(context.Context) error { return c.headerErr },
 		Predict:     predict,
