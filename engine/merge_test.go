@@ -53,6 +53,8 @@ func scenarios() map[string]scenario {
 		"question-answering": {typos("question-answering", "token_f1 > exact_match"), free("question"), tail},
 		"summarization":      {typos("summarization", "rouge1 + rouge2 + rougeL > 1"), free("text"), tail},
 		"generation":         {typos("generation", "p95(len(output)) > median(len(input)) && mean(len(output) / 7) > 1"), free("text"), tail},
+		"multiple-choice":    {typos("multiple-choice", "accuracy > position_bias") + "[[test]]\nperturb = 'shuffle_options'\ncount = 3", question, firstIfUnsure},
+		"tools":              {typos("generation", "tool_call_f1 > 0.5"), errand, literalAgent},
 		"asr": {"task = 'asr'\n[[test]]\nthreshold = 'wer < 0.3 && cer < 0.3'", func(i int) string {
 			return line("reference", sentence(i), "hypothesis", sentence(i+i%3), "speaker", fmt.Sprint("s", i%4))
 		}, none},
