@@ -30,6 +30,8 @@ func (a *app) runMatrix(ctx context.Context, loaded *job.Loaded, o output, optio
 		return err
 	}
 	defer closeCache()
+	// Cells stop at different rows, and only cases that both recorded can be paired.
+	options.AllCases = options.AllCases || options.EarlyStop
 	matrix, err := engine.OpenMatrix(ctx, loaded.Cells, d.optionsOf(0, options))
 	if err != nil {
 		return err

@@ -98,6 +98,16 @@ func TestBrowser(t *testing.T) {
 		p.look("dark", 360)
 		p.look("light", 1200)
 	})
+	t.Run("matrix", func(t *testing.T) {
+		p := open(t, browser, failingRun(t, dir, "classification.toml", "--set", `matrix.model.version=["a", "b"]`))
+		p.want(visible(".cells thead a"), 2)
+		p.want(visible("#list .answers > .pass")+" > 0", true)
+		p.want(visible("#list .answers > div")+" === 2 * "+visible(shownCases), true)
+		p.look("dark", 360)
+		p.look("light", 1200)
+		p.find("zq")
+		p.want("matches.value", "0 rows")
+	})
 	t.Run("100000 failures", func(t *testing.T) {
 		var rows strings.Builder
 		for i := range 100_000 {

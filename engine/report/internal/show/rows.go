@@ -44,7 +44,7 @@ type Answer struct {
 func (a *Answer) Text() string {
 	switch c := a.Case; {
 	case c == nil:
-		return "(not recorded)"
+		return "(no case recorded)"
 	case c.Redacted:
 		return "(text redacted)"
 	case len(c.Entities) > 0:
@@ -64,20 +64,20 @@ func RowsOf(m *report.Matrix, limit int) (SideBySide, error) {
 	if !sameData(m) {
 		return SideBySide{}, nil
 	}
-	failing, total, err := failingCells(m)
+	verdicts, whole, err := verdictsByRow(m)
 	if err != nil {
 		return SideBySide{}, err
 	}
 	var split, alike []int
-	for _, number := range slices.Sorted(maps.Keys(failing)) {
-		if cells := failing[number]; cells.count > 0 && cells.count < total {
+	for _, number := range slices.Sorted(maps.Keys(verdicts)) {
+		if row := verdicts[number]; row.failed.count > 0 && row.failed.count < whole+row.reached.count {
 			split = append(split, number)
 		} else {
 			alike = append(alike, number)
 		}
 	}
-	side, byNumber := SideBySide{Total: len(failing), Split: len(split)}, map[int]*Row{}
-	for i, number := range append(split, alike...)[:min(limit, len(failing))] {
+	side, byNumber := SideBySide{Total: len(verdicts), Split: len(split)}, map[int]*Row{}
+	for i, number := range append(split, alike...)[:min(limit, len(verdicts))] {
 		byNumber[number] = &Row{Answers: make([]Answer, len(m.Cells)), Split: i < len(split)}
 		side.Rows = append(side.Rows, byNumber[number])
 	}
@@ -108,26 +108,38 @@ func sameData(m *report.Matrix) bool {
 	return len(prints) <= 1
 }
 
-// failures counts the cells in which a row has a failed case, of which last is the latest, from 1.
-type failures struct{ count, last int }
+// cellSet counts cells, which are added in order.
+type cellSet struct{ count, next int }
 
-// failingCells has an entry for each row that any cell recorded, and counts the cells that ran.
-func failingCells(m *report.Matrix) (rows map[int]failures, ran int, err error) {
-	rows = map[int]failures{}
-	for _, cell := range m.Cells {
-		if cell.Report.Rows == 0 {
-			continue
-		}
-		ran++
+func (s *cellSet) add(cell int) {
+	if cell >= s.next {
+		s.count, s.next = s.count+1, cell+1
+	}
+}
+
+// rowVerdicts has the cells in which a row has a failed case, and those of the cells that were cut short which reached it.
+type rowVerdicts struct{ failed, reached cellSet }
+
+// verdictsByRow has an entry for each row that any cell recorded, and counts the cells that read all the rows.
+func verdictsByRow(m *report.Matrix) (rows map[int]rowVerdicts, whole int, err error) {
+	rows = map[int]rowVerdicts{}
+	for i, cell := range m.Cells {
+		cutShort := cell.Report.Partial != "" || slices.ContainsFunc(cell.Report.Tests, func(t report.Test) bool { return t.StoppedAt > 0 })
 		sources := []iter.Seq2[report.Case, error]{cell.Cases}
-		// Every cell that ran to the end knows the same rows.
-		if ran == 1 || len(cell.Set) == 0 || m.Partial != "" {
+		// The whole cells of one suite know the same rows, so one need be read.
+		if cutShort || whole == 0 || len(cell.Set) == 0 {
 			sources = append(sources, cell.Outputs)
+		}
+		if !cutShort {
+			whole++
 		}
 		err := visit(func(c *report.Case) {
 			row := rows[c.Row]
-			if isFailure(c) && row.last != ran {
-				row = failures{row.count + 1, ran}
+			if isFailure(c) {
+				row.failed.add(i)
+			}
+			if cutShort {
+				row.reached.add(i)
 			}
 			rows[c.Row] = row
 		}, sources...)
@@ -135,7 +147,7 @@ func failingCells(m *report.Matrix) (rows map[int]failures, ran int, err error) 
 			return nil, 0, err
 		}
 	}
-	return rows, ran, nil
+	return rows, whole, nil
 }
 
 func isFailure(c *report.Case) bool { return c.Verdict == report.Fail || c.Verdict == report.Error }
