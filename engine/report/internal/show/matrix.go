@@ -153,7 +153,10 @@ func TestGrid(m *report.Matrix) []GridRow {
 				rows = append(rows, GridRow{Name: Name(t.Name), Gate: Gate(t), Entries: make([]Entry, len(m.Cells))})
 			}
 			e := Entry{Test: t, Status: StatusOf(t), Value: Rate(t.Counts), Measured: Measured(cell.Report, t)}
-			e.Standing = standing(m, cell.Name, func(d report.Difference) bool { return d.Test == t.Name })
+			e.Standing = standing(m, cell.Name, func(d report.Difference) bool { return d.Test == t.Name && d.Metric == "" })
+			if s := standing(m, cell.Name, func(d report.Difference) bool { return d.Test == t.Name && shows(e.Measured, d.Metric) }); s != "" {
+				e.Measured += " " + string(s)
+			}
 			rows[places[t.Name]].Entries[i] = e
 		}
 	}
@@ -186,6 +189,19 @@ func MetricGrid(m *report.Matrix) []GridRow {
 	return rows
 }
 
+// shows reports whether what Measured wrote has a metric.
+func shows(measured, metric string) bool {
+	return metric != "" && slices.Contains(strings.Fields(measured), metric)
+}
+
+// inGrid reports whether a difference is in a figure that the grid has. The JSON has the rest.
+func inGrid(m *report.Matrix, d report.Difference) bool {
+	r := m.Cells[0].Report
+	return d.Test == "" || d.Metric == "" || slices.ContainsFunc(r.Tests, func(t report.Test) bool {
+		return t.Name == d.Test && shows(Measured(r, &t), d.Metric)
+	})
+}
+
 func standing(m *report.Matrix, cell string, about func(report.Difference) bool) (s Standing) {
 	for _, d := range m.Differences {
 		switch {
@@ -198,38 +214,59 @@ func standing(m *report.Matrix, cell string, about func(report.Difference) bool)
 	return s
 }
 
-// Wins puts the real differences into words: one for each test or metric and each cell that leads in it.
+// Wins puts the real differences into words, those of the tests first.
 func Wins(m *report.Matrix) []Figure {
-	type lead struct{ test, metric, better string }
-	var order []lead
-	beaten := map[lead][]report.Difference{}
-	for _, d := range m.Differences {
-		// A test's metrics speak only where its cases do not.
-		toldAlready := d.Test != "" && d.Metric != "" && slices.ContainsFunc(order, func(l lead) bool {
-			return l.test == d.Test && l.better == d.Better && l.metric != d.Metric
-		})
-		if key := (lead{d.Test, d.Metric, d.Better}); !toldAlready {
-			if beaten[key] == nil {
-				order = append(order, key)
-			}
-			beaten[key] = append(beaten[key], d)
+	var tests, metrics []Figure
+	// The differences in one test or metric lie together.
+	for rest := m.Differences; len(rest) > 0; {
+		d, n := rest[0], 1
+		for n < len(rest) && rest[n].Test == d.Test && rest[n].Metric == d.Metric {
+			n++
 		}
+		switch {
+		case d.Test == "":
+			metrics = append(metrics, sentences(rest[:n])...)
+		case inGrid(m, d):
+			tests = append(tests, sentences(rest[:n])...)
+		}
+		rest = rest[n:]
 	}
-	var wins []Figure
-	for _, key := range order {
-		var others []string
-		for _, d := range beaten[key] {
-			others = append(others, fmt.Sprintf("%s (%s)", Name(d.Worse), Join("p "+pValue(d.PValue), Message(d.Note))))
+	return append(tests, metrics...)
+}
+
+// sentences tells of one figure from the side of the winners, or of the losers if they are fewer.
+func sentences(differences []report.Difference) []Figure {
+	tell := func(verb string, sides func(report.Difference) (subject, object string)) (lines []Figure) {
+		var subjects []string
+		objects := map[string][]string{}
+		for _, d := range differences {
+			subject, object := sides(d)
+			if objects[subject] == nil {
+				subjects = append(subjects, subject)
+			}
+			objects[subject] = append(objects[subject], fmt.Sprintf("%s (%s)", Name(object), Join("p "+pValue(d.PValue), Message(d.Note))))
 		}
-		wins = append(wins, Figure{Join(Name(key.test), Name(key.metric)), Message(Name(key.better) + " beats " + strings.Join(others, ", "))})
+		name := Join(Name(differences[0].Test), Name(differences[0].Metric))
+		for _, subject := range subjects {
+			lines = append(lines, Figure{name, Message(Name(subject) + verb + strings.Join(objects[subject], ", "))})
+		}
+		return lines
+	}
+	wins := tell(" beats ", func(d report.Difference) (string, string) { return d.Better, d.Worse })
+	losses := tell(" is beaten by ", func(d report.Difference) (string, string) { return d.Worse, d.Better })
+	if len(losses) < len(wins) {
+		return losses
 	}
 	return wins
 }
 
 // NoWins says, for a matrix that was judged, that it has no real difference.
 func NoWins(m *report.Matrix) string {
-	if status, _ := MatrixVerdict(m); status == Open || len(m.Cells) < 2 || len(m.Differences) > 0 {
+	if status, _ := MatrixVerdict(m); status == Open || len(m.Cells) < 2 || len(Wins(m)) > 0 {
 		return ""
+	}
+	if len(m.Differences) > 0 {
+		return "No difference in these figures is more than chance; report.json has some in other metrics."
 	}
 	if len(m.Notes) > 0 || m.Partial != "" {
 		return "No difference that could be tested is more than chance."
