@@ -1,5 +1,5 @@
-// Package importer translates the files of other tools into suites: LangTest configs, Openlayer's
-// tests.json, reliability-checklist's model templates and Mix test configs.
+// Package importer translates the files of other tools into suites: promptfoo and LangTest configs,
+// Openlayer's tests.json, reliability-checklist's model templates and Mix test configs.
 package importer
 
 import (
@@ -16,6 +16,7 @@ import (
 	"github.com/jostle/jostle/rules/importer/internal/langtest"
 	"github.com/jostle/jostle/rules/importer/internal/mix"
 	"github.com/jostle/jostle/rules/importer/internal/openlayer"
+	"github.com/jostle/jostle/rules/importer/internal/promptfoo"
 	"github.com/jostle/jostle/rules/importer/internal/recheck"
 	"github.com/jostle/jostle/rules/importer/internal/tree"
 	"github.com/jostle/jostle/rules/internal/source"
@@ -37,6 +38,8 @@ func Translate(name string, src []byte) (toml []byte, notes []string, err error)
 	switch {
 	case openlayer.Detect(root):
 		openlayer.Translate(&d, root)
+	case promptfoo.Detect(name, root):
+		promptfoo.Translate(&d, name, root)
 	case mix.Detect(root):
 		mix.Translate(&d, name, root)
 	case recheck.Detect(root):
@@ -45,7 +48,7 @@ func Translate(name string, src []byte) (toml []byte, notes []string, err error)
 		langtest.Translate(&d, root)
 	case isYAML(name):
 		d.Mistake(root, "this is neither a LangTest config, which has tests: robustness:, nor a reliability-checklist "+
-			"template, which has model_name:; a jostle suite is written in TOML or JSON")
+			"template, which has model_name:, nor a promptfoo config, which has providers:; a jostle suite is written in TOML or JSON")
 	}
 	if len(d.Mistakes) > 0 {
 		return nil, nil, mistakes(name, d.Mistakes...)

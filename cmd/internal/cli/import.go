@@ -11,8 +11,8 @@ func newImportCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "import FILE",
 		Short: "Print the suite for another tool's file",
-		Long: "Print the suite for a LangTest, Openlayer, reliability-checklist or Mix file, or for a model\n" +
-			"template by its name. Paths in the suite are relative to the file's folder, so save it there.",
+		Long: "Print the suite for a promptfoo, LangTest, Openlayer, reliability-checklist or Mix file, or for a\n" +
+			"model template by its name. Paths in the suite are relative to the file's folder, so save it there.",
 		Example: "  jostle import tests.json > jostle.toml\n" +
 			"  jostle import roberta_large_mnli",
 		Args: cobra.ExactArgs(1),
@@ -22,7 +22,7 @@ func newImportCommand(a *app) *cobra.Command {
 				return job.Invalid(err)
 			}
 			if !source.Imported {
-				return job.Invalid(fmt.Errorf("%s is not a LangTest, Openlayer, reliability-checklist or Mix file; "+
+				return job.Invalid(fmt.Errorf("%s is not a promptfoo, LangTest, Openlayer, reliability-checklist or Mix file; "+
 					"a jostle suite needs no import", source.Name))
 			}
 			for _, note := range source.Notes {

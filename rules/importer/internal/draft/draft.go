@@ -118,7 +118,11 @@ func (d *Draft) Mistake(at *tree.Node, format string, args ...any) {
 	if at != nil {
 		line = at.Line
 	}
-	d.Mistakes = append(d.Mistakes, tree.Error{Line: line, Message: printable(fmt.Sprintf(format, args...))})
+	message := fmt.Sprintf(format, args...)
+	if at != nil && at.Place != "" {
+		message = at.Place + ": " + message
+	}
+	d.Mistakes = append(d.Mistakes, tree.Error{Line: line, Message: printable(message)})
 }
 
 // Unknown records a name that is none of the valid ones.

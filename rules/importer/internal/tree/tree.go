@@ -34,6 +34,8 @@ type Node struct {
 	// Key is the node's name in a map, and Line that of the key, or else of the value.
 	Key  string
 	Line int
+	// Place is the file and line of a node that another file brought in. Line is then that of the reference.
+	Place string
 
 	kind     Kind
 	text     string
