@@ -3,25 +3,20 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/jostle/jostle/examples/benchmarks/internal/measure"
+	"github.com/jostle/jostle/examples/benchmarks/internal/promptfoo"
 )
-
-const promptfooVersion = "0.126.0"
 
 type object = map[string]any
 
 // promptfoo is given the outputs ready made and keeps no database, and its start-up is left out of
 // its time. It runs without a network, since it reports usage even when told not to.
 func (b *bench) promptfoo() *program {
-	node, script := findNode(), installPromptfoo()
+	node, script := promptfoo.Install()
 	evaluate := func(count int, args ...string) measure.Usage {
 		config := b.promptfooConfig(count)
 		cmd := onCores("0", append([]string{"unshare", "--net", "--map-root-user", node, script, "eval", "--config", config, "--no-write", "--no-cache", "--no-table", "--no-progress-bar"}, args...)...)
@@ -34,7 +29,7 @@ func (b *bench) promptfoo() *program {
 	evaluate(len(b.outputs), "--output", results)
 	b.checkPromptfoo(results)
 	rows := 2 * len(b.outputs)
-	return &program{name: "promptfoo " + promptfooVersion + ", without its start-up", rows: rows, run: func() measure.Usage {
+	return &program{name: "promptfoo " + promptfoo.Version + ", without its start-up", rows: rows, run: func() measure.Usage {
 		startUp, usage := evaluate(1), evaluate(rows+1)
 		usage.CPU -= startUp.CPU
 		return usage
@@ -77,30 +72,4 @@ func (b *bench) checkPromptfoo(results string) {
 	if !slices.Equal(got, want) {
 		measure.Fail("promptfoo counts %v failures, and jostle %v", got, want)
 	}
-}
-
-func installPromptfoo() (script string) {
-	dir := measure.Kept("promptfoo")
-	// Of its optional packages, which are large, it needs only the binding for SQLite.
-	binding := "@libsql/linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1) + "-gnu@0.5.29"
-	measure.Install(dir, promptfooVersion,
-		[]string{"npm", "install", "--prefix", dir, "--no-audit", "--no-fund", "--omit=optional", "--ignore-scripts", "promptfoo@" + promptfooVersion, binding})
-	return filepath.Join(dir, "node_modules", "promptfoo", "dist", "src", "entrypoint.js")
-}
-
-func findNode() string {
-	var major, minor int
-	version, _ := exec.Command("node", "--version").Output()
-	if _, err := fmt.Sscanf(string(version), "v%d.%d", &major, &minor); err == nil && (major > 22 || major == 22 && minor >= 22) {
-		return "node"
-	}
-	prefix := filepath.Join(measure.Kept(""), "node")
-	node := filepath.Join(prefix, "bin", "node")
-	if _, err := os.Stat(node); err == nil {
-		return node
-	}
-	if text, err := exec.Command("micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge", "nodejs>=24").CombinedOutput(); err != nil {
-		measure.Fail("promptfoo needs Node 22.22 or later; install it, or pass -peers plain,opa: %w\n%s", err, text)
-	}
-	return node
 }

@@ -1,0 +1,2 @@
+- {role: system, content: Be brief.}
+- {role: user, content: "On {{topic}}"}

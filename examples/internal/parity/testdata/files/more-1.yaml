@@ -1,0 +1,2 @@
+- vars: {topic: "two\nlines"}
+  assert: [{type: contains, value: lines}]
