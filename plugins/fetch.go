@@ -38,7 +38,7 @@ func (h Host) fetch(ctx context.Context, spec *Spec) (binary []byte, verify func
 	}
 	switch path, url, source := spec.Path != "", spec.URL != "", spec.Source != ""; {
 	case path && !url && !source:
-		binary, err = h.read(spec.Path)
+		binary, err = h.read(spec, spec.Path)
 	case url && !path && !source:
 		binary, err = h.download(ctx, spec, want)
 	case source && !path && !url && h.Build == nil:
@@ -60,7 +60,10 @@ func (h Host) fetch(ctx context.Context, spec *Spec) (binary []byte, verify func
 	}), nil
 }
 
-func (h Host) read(path string) ([]byte, error) {
+func (h Host) read(spec *Spec, path string) ([]byte, error) {
+	if content, fetched := spec.Files[path]; fetched {
+		return content, nil
+	}
 	if h.ReadFile != nil {
 		return h.ReadFile(path)
 	}

@@ -60,6 +60,8 @@ type Spec struct {
 	// The guest is given Config and the content of ConfigFile.
 	Config     map[string]any
 	ConfigFile string
+	// Files has the content of Path or ConfigFile where that has been fetched, and is not to be read from the disk.
+	Files map[string][]byte
 	// AllowHosts are where the requests of its models may go, each as [http://]HOST[:PORT].
 	AllowHosts []string
 	// Secrets maps a header of those requests to its value, with ${NAME} for a variable.
@@ -159,7 +161,7 @@ func (p *Plugin) configure(ctx context.Context) error {
 	}
 	row := map[string]any{"config": map[string]any(config)}
 	if p.spec.ConfigFile != "" {
-		if row["file"], err = p.host.read(p.spec.ConfigFile); err != nil {
+		if row["file"], err = p.host.read(&p.spec, p.spec.ConfigFile); err != nil {
 			return fmt.Errorf("config_file: %w", err)
 		}
 	}

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"encoding/hex"
 	"slices"
 	"strings"
 	"time"
@@ -19,7 +18,9 @@ type Plugin struct {
 	Memory            int64
 	Config            map[string]any
 	ConfigFile        string
-	AllowHosts        []string
+	// Files has the content of Path or ConfigFile where that has been fetched, and is not to be read from the disk.
+	Files      map[string][]byte
+	AllowHosts []string
 	// Secrets maps a header of an adapter's requests to its value, with ${NAME} for a variable of
 	// the environment. The host adds them, so the guest never sees one.
 	Secrets map[string]string
@@ -29,9 +30,10 @@ type Plugin struct {
 func pluginKeys() []key {
 	return []key{
 		{name: "path", shape: text, doc: "A .wasm file."},
-		{name: "url", shape: text, doc: "The address of a .wasm file; needs sha256."},
+		{name: "url", shape: text, doc: "The address of a module: oci://, or https:// with sha256."},
 		{name: "source", shape: text, doc: "A folder of source code, built on first use."},
 		{name: "sha256", shape: text, doc: "The SHA-256 that the module must have."},
+		{name: "key", shape: text, doc: "A public key, in PEM, whose cosign signature the module must have."},
 		{name: "token_env", shape: text, doc: "The environment variable that holds a token for url."},
 		{name: "timeout", shape: duration, doc: `The longest that one call may take, in seconds or as in "5s".`},
 		{name: "memory", shape: size, doc: `The most memory, in MiB or as in "128MiB".`},
@@ -79,13 +81,5 @@ func (c *collector) checkPlugin(p Plugin, f fields) {
 	if given := slices.DeleteFunc([]string{p.Path, p.URL, p.Source}, func(s string) bool { return s == "" }); len(given) != 1 {
 		c.mistake(f.at, "the plugin %q needs exactly one of path, url and source", p.Name)
 	}
-	if sum, err := hex.DecodeString(p.SHA256); f.has("sha256") && (err != nil || len(sum) != 32) {
-		c.mistake(f.nodes["sha256"], "sha256 must be 64 hexadecimal digits")
-	}
-	if p.URL != "" && !f.has("sha256") {
-		c.mistake(f.nodes["url"], "a plugin from a url needs sha256, so that it cannot change unseen")
-	}
-	if f.has("token_env") && p.URL == "" {
-		c.mistake(f.nodes["token_env"], "token_env is for a plugin from a url")
-	}
+	c.checkAddress(f, "plugin")
 }
