@@ -67,6 +67,7 @@ func newRootCommand(a *app) *cobra.Command {
 		newListCommand(a),
 		newImportCommand(a),
 		newPluginCommand(a),
+		newPushCommand(a),
 		newCompareCommand(a),
 		newMergeCommand(a),
 	)

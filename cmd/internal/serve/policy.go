@@ -58,13 +58,20 @@ func (p *Policy) compile(ctx context.Context, source job.Source, files stamps, l
 	if err != nil {
 		return err
 	}
+	registry := job.Registry(source.Name)
+	files.note(registry.LockFile)
+	includes := job.Includes(registry.Fetcher(ctx))
+	includes.ReadFile = files.ReadFile
+	if document, err = document.Include(includes); err != nil {
+		return err
+	}
 	specs, err := document.Plugins()
 	if err != nil {
 		return err
 	}
 	host := job.PluginHost()
 	host.ReadFile, host.Log = files.ReadFile, func(plugin, line string) { log(plugin + ": " + line) }
-	options := []rules.Option{rules.WithFiles(files), proxy.ReplyColumns()}
+	options := []rules.Option{rules.WithFiles(files), rules.WithFetch(includes.Fetch), proxy.ReplyColumns()}
 	for _, spec := range specs {
 		plugin, err := host.Load(ctx, plugins.Spec(spec))
 		if err != nil {
@@ -96,7 +103,11 @@ func (p *Policy) Close() (err error) {
 // system it is the disk, and notes what is read.
 type stamps map[string]fs.FileInfo
 
+// note keeps a file's first state, so that a change between two readings in one load is seen.
 func (s stamps) note(path string) {
+	if _, noted := s[path]; noted {
+		return
+	}
 	if info, err := os.Stat(path); err == nil {
 		s[path] = info
 	} else {
