@@ -195,12 +195,13 @@ func TestOnlyTheUsersTurnsOfAChatChange(t *testing.T) {
 
 func TestTheLastTurnOfAFineTuningFileIsExpected(t *testing.T) {
 	lines := []string{
+		line("messages", []any{turn("", "no role"), turn("assistant", "positive")}),
 		line("messages", []any{turn("user", "a good film"), turn("assistant", "positive")}),
 		line("messages", []any{map[string]any{"from": "human", "value": "a dull film"}, map[string]any{"from": "gpt", "value": "positive"}}),
 		line("messages", []any{turn("system", "no user")}),
 	}
 	r := run(t, classifier+"[[test]]\nthreshold = 'accuracy == 1'", lines, keyword(), engine.Options{})
-	if got := r.Tests[0]; got.Passed != 1 || got.Failed != 1 || got.Errors != 1 || !strings.Contains(r.cases[1].Message, "no turn with the role user") {
+	if got := r.Tests[0]; got.Passed != 1 || got.Failed != 1 || got.Errors != 2 || !strings.Contains(r.cases[2].Message, "no turn with the role user") {
 		t.Errorf("got %s", r.stable())
 	}
 }

@@ -138,7 +138,7 @@ func optionsOf(v any) (items, labels []any) {
 }
 
 // ReadMessages takes a chat. A last turn of the assistant's is no part of the input, and is returned:
-// its calls of tools if it has any, and else its text.
+// its calls of tools if it has any, and else its text. An error in an earlier turn does not hide it.
 func (l *Lists) ReadMessages(cell any) (reply any, err error) {
 	items, isList := list(cell)
 	if !isList {
@@ -147,13 +147,15 @@ func (l *Lists) ReadMessages(cell any) (reply any, err error) {
 	turns := make([]Entry, len(items))
 	for i, item := range items {
 		object := turnOf(item)
-		if role, _ := object["role"].(string); role == "" {
-			return nil, fmt.Errorf("has no role in item %d; a turn is an object with role and content", i)
-		}
 		turns[i] = Entry{Text: TurnText(object), Object: object, From: i}
 	}
 	if last := len(turns) - 1; last >= 0 && turns[last].Object["role"] == "assistant" {
 		reply, turns = replyOf(turns[last]), turns[:last]
+	}
+	for i, turn := range turns {
+		if role, _ := turn.Object["role"].(string); role == "" {
+			return reply, fmt.Errorf("has no role in item %d; a turn is an object with role and content", i)
+		}
 	}
 	for i, turn := range slices.Backward(turns) {
 		if turn.IsUsers() {
@@ -161,7 +163,7 @@ func (l *Lists) ReadMessages(cell any) (reply any, err error) {
 			return reply, nil
 		}
 	}
-	return nil, errors.New("has no turn with the role user and a text")
+	return reply, errors.New("has no turn with the role user and a text")
 }
 
 // IsUsers reports whether a turn is something that the user wrote, as the result of a tool is not.
