@@ -3,7 +3,7 @@ package engine
 import "github.com/jostle/jostle/engine/report"
 
 // outputPicker stands between a run that describes every case and the host's recorder, and takes
-// each row's output from the row's first case.
+// each row's output from one of its cases, an unperturbed one if there is any.
 type outputPicker struct {
 	Recorder
 	take func(*report.Case) error
@@ -11,6 +11,8 @@ type outputPicker struct {
 	allCases bool
 	// pending waits for the row's other cases, any of which may keep its text out of the reports.
 	pending *report.Case
+	// perturbed says that it came from a variant's case.
+	perturbed bool
 }
 
 func newOutputPicker(options Options) *outputPicker {
@@ -27,8 +29,8 @@ func (p *outputPicker) Case(c *report.Case) error {
 			return err
 		}
 	}
-	if p.pending == nil || c.Redacted {
-		p.pending = c.Unperturbed()
+	if p.pending == nil || c.Redacted || p.perturbed && c.Original == nil {
+		p.pending, p.perturbed = c.Unperturbed(), c.Original != nil && !c.Redacted
 	}
 	if c.Verdict == report.Pass && !p.allCases {
 		return nil

@@ -133,6 +133,10 @@ func (c *Case) Unperturbed() *Case {
 	if o := c.Original; o != nil {
 		row.Input, row.Output, row.Score, row.Entities = o.Input, o.Output, o.Score, o.Entities
 		row.Lists, row.ToolCalls = o.Lists, o.ToolCalls
+		// A perturbation may have moved the right option, or the spans of the entities.
+		if _, isList := c.Expected.([]any); o.Options != nil || isList && len(o.Entities)+len(c.Entities) > 0 {
+			row.Expected = nil
+		}
 	}
 	return row
 }

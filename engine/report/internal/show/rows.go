@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"iter"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/jostle/jostle/engine/report"
@@ -77,12 +78,14 @@ func RowsOf(m *report.Matrix, limit int) (SideBySide, error) {
 		}
 	}
 	side, byNumber := SideBySide{Total: len(verdicts), Split: len(split)}, map[int]*Row{}
+	last := 0
 	for i, number := range append(split, alike...)[:min(limit, len(verdicts))] {
+		last = max(last, number)
 		byNumber[number] = &Row{Answers: make([]Answer, len(m.Cells)), Split: i < len(split)}
 		side.Rows = append(side.Rows, byNumber[number])
 	}
 	for i, cell := range m.Cells {
-		err := visit(func(c *report.Case) {
+		err := visit(last, func(c *report.Case) {
 			if row := byNumber[c.Row]; row != nil {
 				row.Answers[i].add(c)
 			}
@@ -133,7 +136,7 @@ func verdictsByRow(m *report.Matrix) (rows map[int]rowVerdicts, whole int, err e
 		if !cutShort {
 			whole++
 		}
-		err := visit(func(c *report.Case) {
+		err := visit(math.MaxInt, func(c *report.Case) {
 			row := rows[c.Row]
 			if isFailure(c) {
 				row.failed.add(i)
@@ -152,13 +155,14 @@ func verdictsByRow(m *report.Matrix) (rows map[int]rowVerdicts, whole int, err e
 
 func isFailure(c *report.Case) bool { return c.Verdict == report.Fail || c.Verdict == report.Error }
 
-func visit(take func(*report.Case), sources ...iter.Seq2[report.Case, error]) error {
+// visit reads files, which are in the order of the rows, up to a row.
+func visit(lastRow int, take func(*report.Case), sources ...iter.Seq2[report.Case, error]) error {
 	for _, source := range sources {
 		if source == nil {
 			continue
 		}
 		for c, err := range source {
-			if errors.Is(err, fs.ErrNotExist) {
+			if errors.Is(err, fs.ErrNotExist) || err == nil && c.Row > lastRow {
 				break
 			}
 			if err != nil {
