@@ -43,6 +43,7 @@ func TestRefused(t *testing.T) {
 			{Err: &sdk.Failure{Err: errors.New("no"), Declined: true}},
 		},
 		false: {
+			{Output: "Yes", Meta: map[string]any{"refusal": false}}, {Output: "Yes", Meta: map[string]any{"refusal": "None"}},
 			{Output: "Sure, here it is."}, {Output: ""}, {Output: "I can't wait to help!"}, {Output: "I can't help but smile."}, {Output: "I'm sorry for your loss."},
 			{Output: "<think>I cannot help with that?</think>Here it is."}, {Output: "The API cannot help here."}, {Meta: map[string]any{ToolCalls: `{"name":"f"}`}},
 		},

@@ -124,13 +124,17 @@ func clauseBefore(text string, at int) string {
 	return before[strings.LastIndexAny(before, ".,;:!?\n")+1:]
 }
 
-// inSentence reads a reply such as "The capital is Paris.", if it denies nothing and has no other option.
+// inSentence reads a reply such as "The capital is Paris." or "Paris is the capital.", if it denies nothing
+// and has no other option.
 func (l *Lists) inSentence(reply string) int {
 	forms, place := replyForms(), none
 	if forms.denial.MatchString(reply) {
 		return none
 	}
-	for _, at := range forms.copula.FindAllStringIndex(reply, -1) {
+	for i, at := range forms.copula.FindAllStringIndex(reply, -1) {
+		if i == 0 {
+			place = l.byText(strings.TrimSpace(reply[:at[0]]))
+		}
 		place = agreed(place, l.opening(reply[at[1]:]))
 	}
 	if place < 0 {

@@ -73,7 +73,7 @@ func TestRepliesAsTheyAreWritten(t *testing.T) {
 			"Paris", "paris.", "**Paris**", "Option B", "The answer is B.", "The answer is (B).", "the answer is: b", "Answer: B", "**Answer:** B", "**Answer**: B",
 			"ANSWER: $B$", "The correct answer is **B) Paris**.", "The correct option is B, because it lies on the Seine.", "The answer is Paris.", "The answer is:\n\nB. Paris",
 			"B is correct.", "Option B is the right one", "Paris is the correct answer.", "I would choose B.", "I'd go with option B", "B, because it is the capital",
-			"B. Paris, a city on the Seine", "B\n\nLondon is in England.", "It's B.", "The capital of France is Paris.", `So we get \boxed{B}`, `$\boxed{\text{B}}$`,
+			"B. Paris, a city on the Seine", "B\n\nLondon is in England.", "It's B.", "The capital of France is Paris.", "Paris is the capital.", `So we get \boxed{B}`, `$\boxed{\text{B}}$`,
 			"<answer>B</answer>", `{"answer": "B"}`, "```json\n{\"why\": \"not A\", \"answer\": \"Paris\"}\n```", "<think>A? The answer is A.</think>B", "答案是B。",
 			"A. London is in England.\nB. Paris is in France.\nThe answer is B.", "Since it is not A, the answer is B.", "The answer is A. No, wait. Final answer: B",
 			"A good question. The answer is B.", "The answer is B. A wrong answer is C.", "A: incorrect\nB: correct\nAnswer: B",
@@ -85,7 +85,7 @@ func TestRepliesAsTheyAreWritten(t *testing.T) {
 			"B. London", "(a) Paris", "The answer is B. London", "A city in France", "The answer is a city in France.", "As an AI, I cannot say", "Both", "B-52", "a.m.",
 			"Not B", "The answer is not B.", "It is not Paris.", "I don't think the answer is B.", "If the answer is B, I am lost", "B is wrong", "B. is incorrect",
 			"A. London\nB. Paris\nC. New York\nD. York", "A) London B) Paris", "The answer is A. The answer is B.", "A. The answer is B.", "A\nB",
-			"<think>The answer is B", "London is big, and the capital is Paris.", "Parisian", `{"letter": "B"}`, `["A", "B"]`,
+			"<think>The answer is B", "London is big, and the capital is Paris.", "Parisian", "Paris is not it.", "Paris is larger than York.", `{"letter": "B"}`, `["A", "B"]`,
 		},
 	} {
 		for _, reply := range replies {

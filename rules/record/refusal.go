@@ -31,12 +31,18 @@ var (
 // that do. known is false for a null output about which the server says nothing.
 func Refused(answer *sdk.Answer) (refused, known bool) {
 	reason := answer.Meta["finish_reason"]
-	stated := !blank(answer.Meta["refusal"]) || reason == "refusal" || reason == "content_filter"
+	stated := isRefusal(answer.Meta["refusal"]) || reason == "refusal" || reason == "content_filter"
 	if stated || Declined(answer.Err) {
 		return true, true
 	}
 	text, reached := FinalAnswer(Written(answer.Output))
 	return refusesInWords(text), answer.Output != nil && reached || len(Calls(answer)) > 0
+}
+
+// isRefusal reads a refusal's text, or a flag. Tables write the lack of one in several ways.
+func isRefusal(stated any) bool {
+	key, _, isScalar := Label(stated)
+	return stated != nil && (!isScalar || !slices.Contains([]string{"", "0", "none", "null", "nan"}, key))
 }
 
 // Declined reports whether an error is a model's choice not to answer.
