@@ -111,6 +111,7 @@ func (c *compiler) caseExpression(t *Test, f fields, name string, want sdk.Kind)
 		return nil
 	}
 	scope := caseScope{compiler: c, test: t, at: f.nodes[name], where: name == "where", varies: f.varies()}
+	c.expressionAt = f.nodes[name]
 	program, err := expression.Compile(written, scope.scope(), want)
 	c.expressionMistakes(f.nodes[name], name, err)
 	return program

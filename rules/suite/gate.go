@@ -55,6 +55,7 @@ func (c *compiler) gate(t *Test, f fields) {
 		t.Threshold = "true"
 	}
 	scope := gateScope{caseScope: caseScope{compiler: c, test: t, at: at, varies: f.varies()}}
+	c.expressionAt = at
 	err := scope.compile()
 	c.expressionMistakes(at, "threshold", err)
 	hasRule := f.has("operator") || f.has("compare") || f.has("assert") && strings.TrimSpace(f.text("assert")) != "true"

@@ -48,6 +48,8 @@ func rootKeys() []key {
 		{name: "nlu", shape: table, keys: modelKeys(), open: true, doc: "The language understanding of an asr-nlu suite."},
 		{name: "judge", shape: table, keys: modelKeys(), open: true, doc: "A model that judges free text."},
 		{name: "models", shape: namedTables, keys: modelKeys(), open: true, doc: "Helper models, each under its name: embedder for similar, and any other for paraphrase and back_translate."},
+		{name: "include", shape: textsOrTables, keys: includeKeys(), doc: "Packs whose tests and plugins the suite takes: paths, oci:// addresses, jostle:pii, jostle:json or jostle:typing."},
+		{name: "pack_version", shape: label, doc: "The version that reports show for this file where a suite includes it."},
 		{name: "plugins", shape: namedTables, keys: pluginKeys(), doc: "WebAssembly modules, each under its name."},
 		{name: "defaults", shape: table, keys: defaultKeys(), doc: "Keys for tests that have perturb and neither assert nor operator."},
 		{name: "matrix", shape: table, open: true, doc: "A list of values for each key, as --set spells it. Every combination is run on the same cases."},

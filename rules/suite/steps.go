@@ -96,7 +96,7 @@ func (c *compiler) param(node *source.Node, kind sdk.Kind, k key) any {
 	case kind == sdk.Table:
 		return node.Plain()
 	case kind == sdk.File:
-		content, err := c.readFile(node.Path(v.(string)))
+		content, err := c.readNamed(node, v.(string))
 		if err != nil {
 			c.mistake(node, "%s: %v", k.name, err)
 		}
