@@ -11,7 +11,11 @@ import (
 
 func TestEveryKindOfNewPluginWorksInEveryLanguage(t *testing.T) {
 	t.Setenv("JOSTLE_CACHE_DIR", t.TempDir())
-	for _, language := range []string{"go", "rust"} {
+	jsTools, err := filepath.Abs("../../sdk/js")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, language := range []string{"go", "rust", "ts", "js"} {
 		for _, kind := range []string{"perturbation", "check", "model"} {
 			t.Run(language+"/"+kind, func(t *testing.T) {
 				dir := t.TempDir()
@@ -23,6 +27,11 @@ func TestEveryKindOfNewPluginWorksInEveryLanguage(t *testing.T) {
 				}
 				if language == "rust" {
 					steps = append(steps, []string{"cargo", "fmt", "--check", "--manifest-path", filepath.Join("mine", "Cargo.toml")})
+				}
+				if language == "ts" || language == "js" {
+					steps = append(steps,
+						[]string{filepath.Join(jsTools, "node_modules/.bin/tsc"), "-p", "mine"},
+						[]string{filepath.Join(jsTools, "node_modules/.bin/biome"), "ci", "--error-on-warnings", "--config-path", jsTools, "mine"})
 				}
 				for _, step := range steps {
 					command := exec.Command(step[0], step[1:]...)

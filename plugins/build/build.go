@@ -32,7 +32,7 @@ func Module(ctx context.Context, dir, cacheDir string) ([]byte, error) {
 			return goPackage(ctx, dir, cacheDir)
 		}
 	}
-	return nil, fmt.Errorf("%s has neither Go files nor a Cargo.toml; start a plugin with `jostle plugin new`", dir)
+	return nil, fmt.Errorf("%s has neither Go files nor a Cargo.toml, and no main.ts or main.js that this host can build; start a plugin with `jostle plugin new`", dir)
 }
 
 func goPackage(ctx context.Context, dir, cacheDir string) ([]byte, error) {

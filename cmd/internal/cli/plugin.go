@@ -48,7 +48,7 @@ func newPluginNewCommand(a *app) *cobra.Command {
 		return value
 	}
 	kind := choice("kind", scaffold.Kinds(), "offer this `KIND`: perturbation, check or model")
-	language := choice("lang", scaffold.Languages(), "write it in this `LANGUAGE`: go or rust")
+	language := choice("lang", scaffold.Languages(), "write it in this `LANGUAGE`: go, rust, ts or js")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		dir := args[0]
 		main, err := scaffold.Write(dir, *kind, *language)
@@ -64,7 +64,7 @@ func newPluginNewCommand(a *app) *cobra.Command {
 func newPluginBuildCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "build [DIR]",
-		Short: "Build a Go or Rust plugin into one .wasm file",
+		Short: "Build a Go, Rust, TypeScript or JavaScript plugin into one .wasm file",
 		Args:  cobra.MaximumNArgs(1),
 	}
 	output := cmd.Flags().StringP("output", "o", "", "write the module to `FILE` (default: DIR/NAME.wasm, named after the folder)")

@@ -14,7 +14,7 @@ import (
 	"github.com/jostle/jostle/engine/model/openai"
 	"github.com/jostle/jostle/engine/model/vader"
 	"github.com/jostle/jostle/plugins"
-	"github.com/jostle/jostle/plugins/build"
+	"github.com/jostle/jostle/plugins/build/script"
 	"github.com/jostle/jostle/plugins/web"
 	"github.com/jostle/jostle/sdk"
 )
@@ -36,7 +36,7 @@ func Formats() []data.Format { return []data.Format{parquet.Format(), xlsx.Forma
 
 // PluginHost lends plugins all that the command line allows: downloads, granted HTTP and building.
 func PluginHost() plugins.Host {
-	return plugins.Host{CacheDir: CacheDir(), HTTP: web.Client(), Build: build.Module, Getenv: os.Getenv}
+	return plugins.Host{CacheDir: CacheDir(), HTTP: web.Client(), Build: script.Module, Getenv: os.Getenv}
 }
 
 // CacheDir returns the folder for answers and plugins, or "" where the user has none.

@@ -18,12 +18,31 @@ export GOPROXY=off GOFLAGS="$GOFLAGS -buildvcs=false" JOSTLE_CACHE_DIR="$PWD/cac
 "$BINARY" plugin build mine -o mine.wasm
 "$BINARY" plugin test mine.wasm`
 
+// scriptSteps writes a plugin with a CommonJS and an ES library, and builds and runs it with nothing on PATH.
+const scriptSteps = `
+"$BINARY" plugin new plural --lang ts
+(cd plural && npm install --silent --prefer-offline --no-audit --ignore-scripts pluralize@8.0.0 change-case@5.4.4)
+cat > plural/main.ts <<'END'
+import { constantCase } from "change-case";
+import pluralize from "pluralize";
+import { perturbation, plugin } from "./jostle-kit/index.ts";
+const stretch = perturbation({ propose: (_, out) => out.replaceEach(/(?<=\b[Tt]he )\p{L}+/u, (noun) => constantCase(pluralize(noun))) });
+export default plugin({ perturbations: { stretch } });
+END
+unset JOSTLE_QUICKJS_DIR; PATH=
+"$BINARY" plugin build plural -o plural.wasm
+"$BINARY" run plural
+echo '😀 the mouse' | "$BINARY" perturb plural.stretch --plugin plural.wasm`
+
 func TestAReleaseArchiveWorksOutsideTheCheckout(t *testing.T) {
 	dist, target := t.TempDir(), runtime.GOOS+"/"+runtime.GOARCH
 	mustShell(t, "../../..", `go run ./cmd/internal/release -version v9.8.7 -out "$DIST" `+target, "DIST="+dist)
 	output := mustShell(t, dist, `sha256sum -c checksums.txt && tar -xzf jostle_v9.8.7_*.tar.gz && cd jostle_v9.8.7_*/
-grep -q tetratelabs/wazero THIRD_PARTY_NOTICES && grep -q WordNet NOTICE && ! ldd jostle
-BINARY="$PWD/jostle"; mkdir ../home; cd ../home`+firstSteps)
+grep -q tetratelabs/wazero THIRD_PARTY_NOTICES && grep -q Bellard THIRD_PARTY_NOTICES && grep -q WordNet NOTICE && ! ldd jostle
+BINARY="$PWD/jostle"; mkdir ../home; cd ../home`+firstSteps+scriptSteps)
+	if !strings.Contains(output, "😀 the MICE") {
+		t.Errorf("the libraries did not change the text:\n%s", output)
+	}
 	if !strings.Contains(output, "jostle v9.8.7") {
 		t.Errorf("the binary does not know its version:\n%s", output)
 	}

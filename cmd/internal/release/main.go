@@ -19,6 +19,7 @@ func main() {
 	version := flag.String("version", "", "the version that the binaries report")
 	out := flag.String("out", "dist", "the folder for the archives")
 	forNpmPack := flag.Bool("prepack", false, "only write the built files of the npm package into its folder")
+	onlyEngine := flag.Bool("quickjs", false, "only build the engine of JavaScript plugins, unless it is kept already")
 	flag.Parse()
 	targets := flag.Args()
 	if len(targets) == 0 {
@@ -26,9 +27,12 @@ func main() {
 	}
 	log.SetFlags(0)
 	var err error
-	if *forNpmPack {
+	switch {
+	case *forNpmPack:
 		err = prepack()
-	} else {
+	case *onlyEngine:
+		_, err = scriptEngine()
+	default:
 		err = release(*version, *out, targets)
 	}
 	if err != nil {
@@ -72,6 +76,9 @@ func archiveFor(version, target string) (name string, archive []byte, err error)
 	if err != nil {
 		return "", nil, err
 	}
+	if built, err = withScriptEngine(built); err != nil {
+		return "", nil, err
+	}
 	texts, err := readFiles(".", "LICENSE", "NOTICE", "README.md")
 	if err != nil {
 		return "", nil, err
@@ -103,7 +110,7 @@ func program(path, name, system, processor string, flags ...string) ([]file, err
 		return nil, err
 	}
 	content, err := os.ReadFile(binary)
-	return []file{{"THIRD_PARTY_NOTICES", notices, 0o644}, {name, content, 0o755}}, err
+	return []file{{noticesFile, notices, 0o644}, {name, content, 0o755}}, err
 }
 
 func readFiles(folder string, names ...string) ([]file, error) {

@@ -27,7 +27,7 @@ const kitDir = "jostle-kit"
 func Kinds() []string { return []string{"perturbation", "check", "model"} }
 
 // Languages lists the languages that have a kit.
-func Languages() []string { return []string{"go", "rust"} }
+func Languages() []string { return []string{"go", "rust", "ts", "js"} }
 
 // Name makes what a suite can call a plugin from the name of its folder or file.
 func Name(location string) string {
@@ -66,14 +66,20 @@ func Write(dir, kind, language string) (main string, err error) {
 		return "", err
 	}
 	sources := map[string]string{"jostle.toml": "jostle.toml", "data.csv": "data.csv", ".gitignore": "gitignore"}
-	if main = "main.go"; language == "go" {
+	switch language {
+	case "go":
+		main = "main.go"
 		sources[main], sources["go.mod"], sources[kitDir+"/go.mod"] = kind+".go", "go.mod", "kit.mod"
-	} else {
+	case "rust":
 		main = "src/lib.rs"
 		sources[main], sources["Cargo.toml"] = kind+".rs", "Cargo.toml"
+	default:
+		main = "main." + language
+		sources[main], sources["package.json"], sources["tsconfig.json"] = kind+".ts", "package.json", "tsconfig.json"
 	}
+	values := map[string]any{"Name": Name(dir), "Kind": kind, "Kit": kitDir, "Typed": language == "ts"}
 	for name, source := range sources {
-		if files[name], err = render(source, map[string]string{"Name": Name(dir), "Kind": kind, "Kit": kitDir}); err != nil {
+		if files[name], err = render(source, values); err != nil {
 			return "", err
 		}
 	}
@@ -86,7 +92,7 @@ func Write(dir, kind, language string) (main string, err error) {
 	return filepath.Join(dir, filepath.FromSlash(main)), nil
 }
 
-func render(name string, values map[string]string) ([]byte, error) {
+func render(name string, values map[string]any) ([]byte, error) {
 	// The usual delimiters are common in Go source.
 	parsed, err := template.New(name+".tmpl").Delims("<%", "%>").ParseFS(templates, "templates/"+name+".tmpl")
 	if err != nil {
@@ -100,15 +106,23 @@ func render(name string, values map[string]string) ([]byte, error) {
 func kit(language string) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	return files, fs.WalkDir(sdk.Source(), ".", func(name string, entry fs.DirEntry, err error) error {
-		inCrate, rust := strings.CutPrefix(name, "rust/")
-		if err != nil || entry.IsDir() || rust != (language == "rust") || name == "source.go" || strings.HasSuffix(name, "_test.go") {
+		target, wanted := placeInKit(name, language)
+		if err != nil || entry.IsDir() || !wanted {
 			return err
 		}
-		target := path.Join(kitDir, "sdk", name)
-		if rust {
-			target = path.Join(kitDir, inCrate)
-		}
-		files[target], err = fs.ReadFile(sdk.Source(), name)
+		files[path.Join(kitDir, target)], err = fs.ReadFile(sdk.Source(), name)
 		return err
 	})
+}
+
+// placeInKit says where a file of package sdk's folder goes in the kit of a language, if it does.
+func placeInKit(name, language string) (target string, wanted bool) {
+	switch language {
+	case "go":
+		return "sdk/" + name, path.Ext(name) == ".go" && name != "source.go" && !strings.HasSuffix(name, "_test.go")
+	case "rust":
+		return strings.CutPrefix(name, "rust/")
+	default:
+		return strings.CutPrefix(name, "ts/")
+	}
 }
