@@ -1,5 +1,5 @@
 // Command plugins runs three transforms natively, in jostle's sandbox with its limits on, and in
-// Extism. It needs cargo with the target wasm32-unknown-unknown.
+// Extism. It also runs two in TypeScript. It needs cargo with the target wasm32-unknown-unknown, and clang.
 package main
 
 import (
@@ -10,7 +10,7 @@ import (
 
 	"github.com/jostle/jostle/examples/benchmarks/internal/measure"
 	"github.com/jostle/jostle/plugins"
-	"github.com/jostle/jostle/plugins/build"
+	"github.com/jostle/jostle/plugins/build/script"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -28,8 +28,9 @@ var (
 func main() { measure.Main(run) }
 
 func run(dir string) {
-	module := func(folder string) []byte { return measure.Must(build.Module(ctx, measure.Source(folder), "")) }
+	module := func(folder string) []byte { return measure.Must(script.Module(ctx, measure.Source(folder), dir)) }
 	modules := map[string][]byte{"go": module("plugins/guests/go"), "rust": module("plugins/guests/rust"), "money": module("../plugins/money")}
+	modules["ts"] = module("plugins/guests/ts")
 	if *withExtism {
 		modules["extism"] = module("plugins/guests/extism")
 	}
@@ -38,6 +39,7 @@ func run(dir string) {
 	reportLoading(host, modules)
 	reportMemory(host, inputs)
 	reportSpeed(host, modules["extism"], inputs)
+	reportScript(host, inputs)
 }
 
 // readInputs repeats the news, captions and forum posts of STS-B, each time with another seed.

@@ -13,7 +13,7 @@ import (
 
 func reportLoading(host plugins.Host, modules map[string][]byte) {
 	measure.Table("Plugins: wall time to hash, prepare, compile, start and configure", "Guest", "Module", "First load", "Cached load, median", "Slowest")
-	for _, guest := range []string{"rust", "go"} {
+	for _, guest := range []string{"rust", "go", "ts"} {
 		var times measure.Rounds
 		for range 1 + *rounds {
 			// The pause spreads the loads over the machine's slow and quick spells.
