@@ -14,6 +14,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/predict"
 	"github.com/jostle/jostle/engine/internal/speech"
 	"github.com/jostle/jostle/engine/internal/task"
+	"github.com/jostle/jostle/engine/internal/task/rewrite"
 	"github.com/jostle/jostle/engine/internal/task/text"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
@@ -43,7 +44,7 @@ func suiteTask(spec task.Spec) suite.Task {
 
 // Perturbations lists the built-in perturbations of text and of audio.
 func Perturbations() []sdk.Perturbation {
-	return slices.Concat(perturb.All(), lists.All(), audio.All())
+	return slices.Concat(perturb.All(), lists.All(), rewrite.All(), audio.All())
 }
 
 // Metric is a number that a task offers to thresholds.
@@ -61,6 +62,10 @@ func Metrics() (metrics []Metric) {
 
 // compile loads a document's plugins, which the caller must close, and compiles it for a run with the options.
 func compile(ctx context.Context, document *suite.Document, options Options) (*suite.Suite, *pluginset.Set, error) {
+	document, err := document.Include(suite.Catalogue{ReadFile: readNamedFile, Perturbations: Perturbations()})
+	if err != nil {
+		return nil, nil, invalid.Mark(err)
+	}
 	catalogue, set, err := loadCatalogue(ctx, document, options)
 	if err != nil {
 		return nil, nil, err
@@ -68,6 +73,9 @@ func compile(ctx context.Context, document *suite.Document, options Options) (*s
 	s, err := document.Compile(catalogue)
 	if err == nil {
 		err = narrow(s, options)
+	}
+	if err == nil {
+		err = rewrite.CheckModels(s)
 	}
 	if err != nil {
 		_ = set.Close()

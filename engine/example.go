@@ -4,13 +4,18 @@ import (
 	"context"
 	"maps"
 
+	"github.com/jostle/jostle/engine/internal/task/rewrite"
 	"github.com/jostle/jostle/engine/internal/variant"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
 )
 
-// Example returns what a perturbation of text makes of its own example, for listings.
+// Example returns what a perturbation of text makes of its own example, for listings. For one that
+// asks a model, it is what a model might write.
 func Example(ctx context.Context, p sdk.Perturbation) (string, error) {
+	if written := rewrite.Illustration(p); written != "" {
+		return written, nil
+	}
 	params := sdk.Params{}
 	for _, declared := range p.Params {
 		if declared.Default != nil {

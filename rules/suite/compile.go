@@ -37,9 +37,14 @@ type compiler struct {
 
 // Compile checks the whole document against the catalogue. An error is of type Mistakes.
 func (d *Document) Compile(catalogue Catalogue) (*Suite, error) {
-	c := &compiler{catalogue: catalogue}
+	d, err := d.Include(catalogue)
+	if err != nil {
+		return nil, err
+	}
+	c := &compiler{catalogue: catalogue, included: d.included}
 	c.root = c.read(d.root, "", rootKeys())
 	c.suite = &Suite{Name: c.root.text("name"), Dir: d.Dir, Task: defaultTask, Seed: int64(c.root.whole("seed"))}
+	c.notePacks()
 	c.refuseMatrix()
 	c.task()
 	c.data()
@@ -105,7 +110,7 @@ func (c *compiler) readFile(path string) ([]byte, error) {
 func (c *compiler) offerFunctions() {
 	c.functions = map[string]*expression.Function{}
 	for _, f := range function.All(function.Host{
-		ReadFile: func(path string) ([]byte, error) { return c.readFile(c.root.at.Path(path)) },
+		ReadFile: c.readForExpression,
 		Mask:     c.suite.masks.Add,
 	}) {
 		c.functions[f.Name] = f

@@ -22,6 +22,12 @@ func (m Models) WithJudge(ctx context.Context) (context.Context, context.CancelC
 	return context.WithValue(ctx, runKey{}, run{m, stop}), stop
 }
 
+// IsDryRun reports whether the context's models only count their calls.
+func IsDryRun(ctx context.Context) bool {
+	r, _ := ctx.Value(runKey{}).(run)
+	return len(r.models) > 0 && r.models[0].config.DryRun
+}
+
 // Helper is the judge or a model of [models.NAME], in a run.
 type Helper struct {
 	predictor *Predictor

@@ -169,7 +169,7 @@ func TestPrompts(t *testing.T) {
 			t.Errorf("got %q, want %q", answers[0].Output, want)
 		}
 	}
-	if _, err := newPrompt(&suite.Prompt{Template: "Only {p}"}, []string{"p", "h"}); err == nil {
+	if _, err := newPrompt(&suite.Model{Prompt: &suite.Prompt{Template: "Only {p}"}}, &sdk.Model{}, &Config{Inputs: []string{"p", "h"}}); err == nil {
 		t.Error("a template that hides an input was taken")
 	}
 }

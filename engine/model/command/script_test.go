@@ -69,6 +69,8 @@ func serve() {
 			}
 		case "hold":
 			held = answer(text)
+		case "line":
+			fmt.Print(answer(lines.Text()))
 		case "pid":
 			fmt.Print(answer(os.Getpid()))
 		default:

@@ -16,15 +16,16 @@ import (
 )
 
 type requestNames struct {
-	Input    any            `expr:"input"`
-	Audio    any            `expr:"audio"`
-	System   any            `expr:"system"`
-	Messages any            `expr:"messages"`
-	Passages any            `expr:"passages"`
-	Options  any            `expr:"options"`
-	Labels   any            `expr:"labels"`
-	Tools    any            `expr:"tools"`
-	Row      map[string]any `expr:"row"`
+	Input       any            `expr:"input"`
+	Audio       any            `expr:"audio"`
+	System      any            `expr:"system"`
+	Messages    any            `expr:"messages"`
+	Passages    any            `expr:"passages"`
+	Options     any            `expr:"options"`
+	Labels      any            `expr:"option_labels"`
+	OptionsText any            `expr:"options_text"`
+	Tools       any            `expr:"tools"`
+	Row         map[string]any `expr:"row"`
 }
 
 type replyNames struct {
@@ -58,7 +59,7 @@ func compile(key, source string, names any, columns *columnFinder) (*vm.Program,
 	}
 	hint := `It sees response, input and row.COLUMN, as in "response.label"`
 	if key == "request" {
-		hint = `It sees input, audio, system, messages, passages, options, labels, tools and row.COLUMN, as in "{text: input}"`
+		hint = `It sees input, audio, system, messages, passages, options, option_labels, options_text, tools and row.COLUMN, as in "{text: input}"`
 	}
 	return nil, fmt.Errorf("the model's %s is not a valid expression: %s. %s", key, firstLine(err), hint)
 }

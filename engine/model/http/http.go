@@ -29,7 +29,7 @@ func Adapter() sdk.Adapter {
 			{Name: "url", Kind: sdk.String, Required: true, Doc: "The endpoint. It may have ${NAME} in it."},
 			{Name: "method", Kind: sdk.String, Default: "POST", Choices: []string{"POST", "PUT", "GET"}, Doc: "With GET, the fields of request go in the query."},
 			web.HeadersParam(),
-			{Name: "request", Kind: sdk.String, Doc: "An expression of input, audio, system, messages, passages, options, labels, tools and row.COLUMN that gives the body; by default those that there are, or audio for a recording."},
+			{Name: "request", Kind: sdk.String, Doc: "An expression of input, audio, system, messages, passages, options, option_labels, options_text, tools and row.COLUMN that gives the body; by default those that there are, or audio for a recording."},
 			{Name: "encoding", Kind: sdk.String, Default: "json", Choices: []string{"json", "form", "multipart"}, Doc: "How the fields of request are sent. A string, or audio alone, is sent as it is."},
 			{Name: "output", Kind: sdk.String, Doc: "An expression of response that gives the output. With no such expression, the reply is read as a command's is."},
 			{Name: "scores", Kind: sdk.String, Doc: "An expression that gives a number for each label."},
@@ -101,7 +101,9 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 
 // declareLists tells the engine what the request leaves out, and refuses a key that it would never send.
 func (e *endpoint) declareLists(model *sdk.Model, found *columnFinder) error {
-	sends := func(name string) bool { return e.request == nil || slices.Contains(found.variables, name) }
+	sends := func(name string) bool {
+		return e.request == nil || slices.Contains(found.variables, name) || slices.Contains(found.variables, name+"_text")
+	}
 	model.Chats, model.Omits = sends(record.Messages), slices.DeleteFunc([]string{record.Passages, record.Options}, sends)
 	if model.System != "" && !sends("system") {
 		return errors.New("the request does not use system, so the model would never see the system prompt")
@@ -118,7 +120,8 @@ func (e *endpoint) body(names requestNames) (any, error) {
 	}
 	fields := map[string]any{
 		"input": names.Input, "system": names.System, "tools": names.Tools,
-		record.Messages: names.Messages, record.Passages: names.Passages, record.Options: names.Options, "labels": names.Labels,
+		record.Messages: names.Messages, record.Passages: names.Passages, record.Options: names.Options,
+		"option_labels": names.Labels, "options_text": names.OptionsText,
 	}
 	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil })
 	return fields, nil
@@ -165,7 +168,9 @@ func (e *endpoint) names(request *sdk.Request) requestNames {
 		names.System = request.System
 	}
 	names.Tools, names.Messages, names.Passages = listOrNil(e.tools), listOrNil(request.Messages), listOrNil(request.Passages)
-	names.Options, names.Labels = listOrNil(request.Options), listOrNil(request.Labels)
+	if request.Options != nil {
+		names.Options, names.Labels, names.OptionsText = plain(request.Options), plain(request.Labels), request.OptionsText
+	}
 	if request.Audio != nil {
 		names.Audio = web.WAV(wav.Encode(request.Audio))
 		return names

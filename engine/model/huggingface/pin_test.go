@@ -175,7 +175,7 @@ func TestOnlyAModelWithAPrefixLosesItsCachedAnswers(t *testing.T) {
 }
 
 func TestAChangeToTheWorkerIsWeighed(t *testing.T) {
-	const weighed = "274607a24a2e8af9f8e2737208814720fa34cfa2597a4e14f64c45e2c8da0484"
+	const weighed = "036fd1257073729f54961fcc717d83c357cc625510d803221a7cb8801b11a51e"
 	if hash, _ := hashFolder(workerFiles); hash != weighed {
 		t.Errorf("the worker has changed. If any answer can change with it, change identity or workerRevision; then set weighed to %s", hash)
 	}

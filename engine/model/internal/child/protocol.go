@@ -16,16 +16,17 @@ import (
 )
 
 type requestLine struct {
-	ID       int64             `json:"id"`
-	Input    any               `json:"input,omitempty"`
-	Audio    string            `json:"audio,omitempty"`
-	Row      map[string]any    `json:"row,omitempty"`
-	System   string            `json:"system,omitempty"`
-	Messages []map[string]any  `json:"messages,omitempty"`
-	Passages []any             `json:"passages,omitzero"`
-	Options  []string          `json:"options,omitzero"`
-	Labels   []string          `json:"labels,omitzero"`
-	Tools    []json.RawMessage `json:"tools,omitempty"`
+	ID          int64             `json:"id"`
+	Input       any               `json:"input,omitempty"`
+	Audio       string            `json:"audio,omitempty"`
+	Row         map[string]any    `json:"row,omitempty"`
+	System      string            `json:"system,omitempty"`
+	Messages    []map[string]any  `json:"messages,omitempty"`
+	Passages    []any             `json:"passages,omitzero"`
+	Options     []string          `json:"options,omitzero"`
+	Labels      []string          `json:"option_labels,omitzero"`
+	OptionsText string            `json:"options_text,omitempty"`
+	Tools       []json.RawMessage `json:"tools,omitempty"`
 }
 
 // Ask sends one line for each request, then trailer, and reads the answers in any order. An answer's
@@ -76,7 +77,7 @@ func encode(in []sdk.Request, tools []json.RawMessage, firstID int64, clips *cli
 	for i, request := range in {
 		line := requestLine{
 			ID: firstID + int64(i), Row: request.Row, System: request.System, Tools: tools,
-			Messages: request.Messages, Passages: request.Passages, Options: request.Options, Labels: request.Labels,
+			Messages: request.Messages, Passages: request.Passages, Options: request.Options, Labels: request.Labels, OptionsText: request.OptionsText,
 		}
 		var err error
 		switch {
