@@ -41,7 +41,17 @@ func Masker(secrets []string) (func(text string) string, error) {
 		return nil, err
 	}
 	stars := func(echo string) string { return strings.Repeat("*", utf8.RuneCountInString(echo)) }
-	return func(text string) string { return pattern.ReplaceAllStringFunc(text, stars) }, nil
+	var plain []string
+	for _, secret := range secrets {
+		plain = append(plain, plainForms(secret)...)
+	}
+	return func(text string) string {
+		// The pattern is slow, and a text with no sign of an escape can only have a plain form.
+		if !strings.ContainsAny(text, `\%&+`) && !slices.ContainsFunc(plain, func(form string) bool { return strings.Contains(text, form) }) {
+			return text
+		}
+		return pattern.ReplaceAllStringFunc(text, stars)
+	}, nil
 }
 
 // echoes returns a pattern with a group for each secret.
@@ -63,15 +73,24 @@ func echoes(secrets []string, anyCase bool) (*regexp.Regexp, error) {
 }
 
 func spellings(secret string) string {
-	forms := []string{escaped(secret)}
+	forms := plainForms(secret)
+	for i, form := range forms {
+		forms[i] = escaped(form)
+	}
+	return strings.Join(forms, "|")
+}
+
+// plainForms returns the secret as it is, and in base64.
+func plainForms(secret string) []string {
+	forms := []string{secret}
 	// In base64 a secret has three spellings, by where it starts. Its neighbours share the characters at its ends.
 	for shift := range 3 {
 		for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
 			encoded := encoding.EncodeToString([]byte(strings.Repeat(" ", shift) + secret))
-			forms = append(forms, escaped(encoded[(shift*8+5)/6:(shift+len(secret))*8/6]))
+			forms = append(forms, encoded[(shift*8+5)/6:(shift+len(secret))*8/6])
 		}
 	}
-	return strings.Join(slices.Compact(forms), "|")
+	return slices.Compact(forms)
 }
 
 func escaped(value string) string {
