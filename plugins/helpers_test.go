@@ -39,10 +39,16 @@ func goHost() plugins.Host {
 	}}
 }
 
+// taggedKits holds the kits that need more than Go, which files with a build tag add.
+var taggedKits = map[string]func() plugins.Host{}
+
 // eachKit runs a test on the built Rust fixture, and on the same items made with today's Go kit.
 func eachKit(t *testing.T, test func(*testing.T, plugins.Host)) {
 	t.Run("rust", func(t *testing.T) { test(t, plugins.Host{CacheDir: cacheDir}) })
 	t.Run("go", func(t *testing.T) { test(t, goHost()) })
+	for name, host := range taggedKits {
+		t.Run(name, func(t *testing.T) { test(t, host()) })
+	}
 }
 
 func holding(binary []byte) plugins.Host {

@@ -26,6 +26,8 @@ const (
 
 // Manifest is what a module offers and asks for.
 type Manifest struct {
+	// Version is the plugin's own, which reports name. It may be empty.
+	Version       string `json:"version,omitempty"`
 	Perturbations []Item `json:"perturbations"`
 	Checks        []Item `json:"checks"`
 	Models        []Item `json:"models"`

@@ -35,7 +35,7 @@ func (s *server) describe() []byte {
 	}
 	// A round trip leaves only the few types that appendJSON knows.
 	var w abi.Writer
-	if err := w.Value(object{"perturbations": perturbations, "checks": checks, "models": models, "config": declare(s.Config)}); err != nil {
+	if err := w.Value(object{"version": s.Version, "perturbations": perturbations, "checks": checks, "models": models, "config": declare(s.Config)}); err != nil {
 		panic("a default or an example parameter is wrong: " + err.Error())
 	}
 	r := abi.Reader{Rest: string(w.Bytes)}

@@ -11,6 +11,8 @@ import "github.com/jostle/jostle/sdk"
 
 // Module is all that a plugin offers.
 type Module struct {
+	// Version is the plugin's own, such as "1.2.0", which reports name.
+	Version       string
 	Perturbations []sdk.Perturbation
 	Checks        []sdk.Check
 	// Adapters are models that are computed inside the sandbox.

@@ -184,12 +184,19 @@ pub struct Module {
     pub(crate) checks: Vec<Item>,
     pub(crate) models: Vec<Item>,
     config: Vec<Value>,
+    version: String,
 }
 
 impl Module {
     /// Returns a module that offers nothing yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Sets the plugin's own version, such as `env!("CARGO_PKG_VERSION")`, which reports name.
+    pub fn version(mut self, version: &str) -> Self {
+        self.version = version.into();
+        self
     }
 
     /// Adds a perturbation, a check or a model.
@@ -211,6 +218,7 @@ impl Module {
     pub(crate) fn describe(&self) -> Value {
         let describe = |items: &[Item]| items.iter().map(Item::describe).collect();
         Value::table([
+            ("version", self.version.as_str().into()),
             ("perturbations", describe(&self.perturbations)),
             ("checks", describe(&self.checks)),
             ("models", describe(&self.models)),
