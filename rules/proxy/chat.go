@@ -52,6 +52,7 @@ func (r *reply) checkChatMessage(message *node) {
 		refuseMedia()
 	}
 	r.scrub(message, "content")
+	r.refusal = r.refusal || message.Get("refusal").Text() != ""
 	for _, call := range message.Get("tool_calls").Items() {
 		tool := call.Get("function")
 		if custom := call.Get("custom"); tool.IsNull() {

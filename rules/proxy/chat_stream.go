@@ -87,6 +87,7 @@ func (c *chatChoice) read(choice *node) *node {
 		if c.texts[i] == nil {
 			c.texts[i] = c.reply.newSide()
 		}
+		c.reply.refusal = c.reply.refusal || flowingKeys[i] == "refusal"
 		c.texts[i].write(piece)
 	}
 	if !delta.Get("audio").IsNull() {

@@ -1,7 +1,6 @@
 package proxy
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/jostle/jostle/rules"
+	"github.com/jostle/jostle/rules/record"
 )
 
 const toolCallsColumn = "tool_calls"
@@ -21,6 +21,8 @@ type reply struct {
 	elsewhere rules.Violations
 	blocked   bool
 	reported  bool
+	// refusal says that the reply has a text in the place that its API keeps for one.
+	refusal bool
 }
 
 type toolCall struct{ id, name, arguments string }
@@ -89,17 +91,13 @@ func cutRunes(text string, count int) (before, after string) {
 
 // lateColumns has meta.tool_calls as the openai adapter gives it, for a suite that also runs in CI.
 func (r *reply) lateColumns(finishReason string) map[string]any {
-	calls, asSent := []any{}, []any{}
+	asSent := []any{}
 	for _, call := range r.calls {
-		var arguments any
-		if json.Unmarshal([]byte(call.arguments), &arguments) != nil {
-			arguments = call.arguments
-		}
-		calls = append(calls, map[string]any{"name": call.name, "arguments": arguments})
 		asSent = append(asSent, map[string]any{"id": call.id, "type": "function", "function": map[string]any{"name": call.name, "arguments": call.arguments}})
 	}
 	columns := map[string]any{
-		toolCallsColumn: calls,
+		toolCallsColumn: record.CallValues(record.ListedCalls(asSent)),
+		"refusal":       r.refusal,
 		"finish_reason": finishReason,
 		"latency_ms":    float64(time.Since(r.x.called).Microseconds()) / 1000,
 	}

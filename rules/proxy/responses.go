@@ -67,6 +67,7 @@ func judgeResponse(x *exchange, body *node) *node {
 		}
 		r.scrub(item, "content")
 		for _, part := range item.Get("content").Items() {
+			r.refusal = r.refusal || kindOfPart(part).name == "refusal"
 			if kindOfPart(part) == outputText {
 				texts = append(texts, part.Get("text"))
 				r.scrub(part, "text")

@@ -201,6 +201,7 @@ func (s *responseStream) part(item *outputItem, kind *partKind, index int) *item
 	}
 	checkRoom(len(item.parts))
 	p := &itemPart{item: item, kind: kind, index: index, body: tree.Object("type", kind.name)}
+	s.reply.refusal = s.reply.refusal || kind.name == "refusal"
 	if kind == outputText {
 		p.part = s.output.newPart()
 		p.body.Set("annotations", tree.List())
