@@ -162,9 +162,27 @@ func (p *page) sideBySide(m *report.Matrix) error {
 			const leastRoom = 16
 			p.line(lead + show.Clip(a.Text(), max(leastRoom, p.Width-width(lead+why)-2)) + "  " + p.paint(Faint, why))
 		}
+		p.firstVariant(m, row)
 	}
 	if more := side.Total - len(side.Rows); more > 0 {
 		p.hang("  ", Faint, "Not shown here: "+show.Plural(more, "more row")+". --out DIR writes a page of them.")
 	}
 	return nil
+}
+
+// firstVariant shows a perturbation that failed a row, which the row's own outputs do not explain.
+func (p *page) firstVariant(m *report.Matrix, row *show.Row) {
+	for i, a := range row.Answers {
+		at := slices.IndexFunc(a.Failures, func(c report.Case) bool { return c.Original != nil })
+		if at < 0 {
+			continue
+		}
+		c := show.Smallest(&a.Failures[at])
+		p.hang("      ", Faint, show.Join(p.name(m.Cells[i].Name), p.name(c.Test), show.Message(c.Message)))
+		lines := slices.DeleteFunc(show.Inputs(c, p.data, p.Width-6), func(l show.Line) bool { return l.Sign == "" })
+		for _, l := range lines {
+			p.diffLine(l, show.LabelWidth(lines))
+		}
+		return
+	}
 }
