@@ -107,11 +107,5 @@ func pickItem(list *source.Node, listName string, parts []string) (item *source.
 func (d *Document) UseModel(from *Document) { d.root.Put("model", from.root.Fields["model"]) }
 
 // Plugins returns the [plugins.NAME] tables, which a host loads to make the catalogue for Compile.
-func (d *Document) Plugins() ([]Plugin, error) {
-	var c collector
-	plugins := c.plugins(d.root.Fields["plugins"])
-	if err := c.err(); err != nil {
-		return nil, err
-	}
-	return plugins, nil
-}
+// After Include it has the included ones too, and has fetched and verified those that need it.
+func (d *Document) Plugins() ([]Plugin, error) { return d.fetchedPlugins() }

@@ -52,7 +52,7 @@ func newRunCommand(a *app) *cobra.Command {
 		if flags.Changed("max-calls") && maxCalls < 1 {
 			return job.Invalid(errors.New("--max-calls must be at least 1; use --dry-run to make no call"))
 		}
-		loaded, err := j.Load()
+		loaded, err := j.Load(cmd.Context())
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"context"
 	"testing"
 
 	"github.com/jostle/jostle/engine"
@@ -11,7 +12,7 @@ import (
 // compileJob checks a job against all that the binary links, without starting its model.
 func compileJob(t *testing.T, j Job) *suite.Suite {
 	t.Helper()
-	loaded, err := j.load()
+	loaded, err := j.load(context.Background())
 	if err != nil {
 		t.Fatal(err)
 	}

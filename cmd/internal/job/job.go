@@ -14,6 +14,7 @@ import (
 	"github.com/jostle/jostle/engine"
 	"github.com/jostle/jostle/engine/cache"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/plugins/registry"
 	"github.com/jostle/jostle/rules/suite"
 )
 
@@ -37,6 +38,9 @@ type Job struct {
 	AllCases bool     `json:"all_cases,omitempty"`
 	NoCache  bool     `json:"no_cache,omitempty"`
 	Resume   bool     `json:"resume,omitempty"`
+
+	// fetch, if set, stands in for the one that obeys the lock.
+	fetch registry.Fetch
 }
 
 // Invalid marks an error as the user's to mend, like those that match engine.ErrInvalid.
@@ -53,7 +57,7 @@ func (e invalidError) Unwrap() []error { return []error{e.error, engine.ErrInval
 
 // Run runs the job, with the options that it does not settle itself. It refuses a matrix.
 func (j Job) Run(ctx context.Context, options engine.Options) (*report.Report, error) {
-	loaded, err := j.Load()
+	loaded, err := j.Load(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +74,8 @@ type Loaded struct {
 }
 
 // Load reads the suite, and applies the command line's model and settings.
-func (j Job) Load() (*Loaded, error) {
-	loaded, err := j.load()
+func (j Job) Load(ctx context.Context) (*Loaded, error) {
+	loaded, err := j.load(ctx)
 	if err == nil && j.NoCache && j.Resume {
 		err = errors.New("--resume reads the cache, so it cannot go with --no-cache")
 	}
@@ -113,7 +117,7 @@ func (l *Loaded) Complete(options *engine.Options) (closeCache func(), err error
 	return func() { _ = answers.Close() }, nil
 }
 
-func (j Job) load() (*Loaded, error) {
+func (j Job) load(ctx context.Context) (*Loaded, error) {
 	source, err := ReadSource(j.Suite)
 	if err != nil {
 		return nil, err
@@ -129,6 +133,9 @@ func (j Job) load() (*Loaded, error) {
 	}
 	ofMatrix, others, err := j.settings()
 	if err != nil {
+		return nil, err
+	}
+	if others, err = l.include(ctx, source.Name, j.fetch, others); err != nil {
 		return nil, err
 	}
 	if err := apply(l.document, ofMatrix); err != nil {
