@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 )
 
@@ -21,6 +22,17 @@ type Cache struct {
 	path string
 	mu   sync.Mutex
 	db   *sql.DB
+	// The Put that holds writing stores all that are waiting, since a transaction costs more than its rows.
+	writing sync.Mutex
+	queue   sync.Mutex
+	waiting []*write
+}
+
+// write is a Put that is under way. Only the holder of writing may use stored.
+type write struct {
+	keys   [][32]byte
+	values [][]byte
+	stored bool
 }
 
 // Open returns the cache in a folder. It touches no file: the first Put makes the folder and the database.
@@ -66,10 +78,38 @@ func (c *Cache) Put(ctx context.Context, keys [][32]byte, values [][]byte) error
 	if len(keys) != len(values) {
 		return fmt.Errorf("the cache was given %d keys for %d values", len(keys), len(values))
 	}
+	own := &write{keys: keys, values: values}
+	c.queue.Lock()
+	c.waiting = append(c.waiting, own)
+	c.queue.Unlock()
+
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	if own.stored {
+		return nil
+	}
+	c.queue.Lock()
+	writes := c.waiting
+	c.waiting = nil
+	c.queue.Unlock()
+	// A write that was taken along by one that failed is tried again by its own Put.
+	if !slices.Contains(writes, own) {
+		writes = append(writes, own)
+	}
+	err := c.insert(ctx, writes)
+	for _, w := range writes {
+		w.stored = err == nil
+	}
+	return err
+}
+
+func (c *Cache) insert(ctx context.Context, writes []*write) error {
 	return c.transact(ctx, nil, "INSERT OR REPLACE INTO answers VALUES (?, ?, ?)", func(insert *sql.Stmt) error {
-		for i, key := range keys {
-			if _, err := insert.Exec(key[:], values[i], checksum(key, values[i])); err != nil {
-				return err
+		for _, w := range writes {
+			for i, key := range w.keys {
+				if _, err := insert.Exec(key[:], w.values[i], checksum(key, w.values[i])); err != nil {
+					return err
+				}
 			}
 		}
 		return nil
