@@ -149,6 +149,17 @@ func TestARewriteThatChangesTheMeaningIsDropped(t *testing.T) {
 	}
 }
 
+func TestAnAnswerIsNoParaphraseOfItsQuestion(t *testing.T) {
+	for reply, kept := range map[string]int{"The capital of France is Paris.": 0, "Tell me the capital of France.": 1, "Which city is France's capital?": 1} {
+		models := shop()
+		models.answers["writer"] = func(string) sdk.Answer { return sdk.Answer{Output: reply} }
+		r := run(t, shopModels+paraphrased, []string{line("input", "What is the capital of France?")}, nil, models.options(engine.Options{}))
+		if got := r.Tests[0]; got.Cases != kept || got.Unchanged != 1-kept {
+			t.Errorf("%q: %+v", reply, got.Counts)
+		}
+	}
+}
+
 func TestBackTranslationGoesThereAndBack(t *testing.T) {
 	models := shop()
 	models.answers["writer"] = func(prompt string) sdk.Answer {

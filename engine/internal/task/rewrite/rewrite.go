@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/jostle/jostle/engine/internal/digest"
@@ -18,7 +19,7 @@ import (
 )
 
 // A reply whose length is this many times the text's, or a part that small, is taken for something other
-// than a rewrite. The slack spares short texts.
+// than a rewrite. The slack lets a short text grow.
 const (
 	maxGrowth   = 3
 	lengthSlack = 20
@@ -186,10 +187,24 @@ func unwrap(reply, given string) string {
 	return text
 }
 
+const questionMarks = "?？؟"
+
+var requestWords = []string{"tell", "name", "explain", "describe", "give", "list", "show", "say", "state", "please", "know", "wonder", "wondering"}
+
+// asks reports whether a text is a question, or a request in its place.
+func asks(text string) bool {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.ContainsAny(text, questionMarks) || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(requestWords, word) })
+}
+
 // faithful leaves protected and labelled spans to the engine, which drops any site that touches one.
 func faithful(original, rewrite string) bool {
 	before, after := utf8.RuneCountInString(original), utf8.RuneCountInString(rewrite)
-	if max(before, after) > maxGrowth*min(before, after)+lengthSlack {
+	if after > maxGrowth*before+lengthSlack || before > maxGrowth*after {
+		return false
+	}
+	// A helper that is given a question often answers it.
+	if strings.ContainsAny(original, questionMarks) && !asks(rewrite) {
 		return false
 	}
 	a, _ := contrast.Read(original)
