@@ -68,6 +68,7 @@ func newRootCommand(a *app) *cobra.Command {
 		newImportCommand(a),
 		newPluginCommand(a),
 		newPushCommand(a),
+		newLockCommand(a),
 		newCompareCommand(a),
 		newMergeCommand(a),
 	)
