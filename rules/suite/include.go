@@ -151,6 +151,9 @@ func (in *includer) locate(f fields) (located, error) {
 		name, artifact, err := in.obtain(f, sdk.Reference{})
 		return in.seal(name, artifact), err
 	}
+	if strings.HasSuffix(written, ".tar.gz") || strings.HasSuffix(written, ".tgz") {
+		return located{}, fmt.Errorf(`an archive needs sha256 or key, as in { path = %q, sha256 = "..." }`, written)
+	}
 	if !slices.Contains([]string{".toml", ".json", ".jsonc"}, strings.ToLower(path.Ext(written))) {
 		written = strings.TrimSuffix(written, "/") + "/" + packName
 	}

@@ -70,9 +70,11 @@ func (f packFile) readBeside(written string) (name string, content []byte, err e
 func (in *includer) checkSealed(file fields) {
 	for _, test := range get[[]*source.Node](file, "test") {
 		in.allowOnly(test, sealedTestKeys)
+		in.refuseModel(test)
 		if steps := test.Fields["perturb"]; steps != nil {
 			for _, step := range steps.AsList() {
 				in.allowOnly(step, sealedStepKeys)
+				in.refuseModel(step)
 			}
 		}
 	}
@@ -94,6 +96,15 @@ func (in *includer) allowOnly(table *source.Node, allowed string) {
 			hint = fmt.Sprintf("did you mean %q?", nearest)
 		}
 		in.mistake(table.Fields[name], "a pack from elsewhere cannot use %q; %s", name, hint)
+	}
+}
+
+// refuseModel leaves it to the suite to say which of its helper models a perturbation asks.
+func (in *includer) refuseModel(owner *source.Node) {
+	for _, name := range owner.KeysAt("params") {
+		if name == "model" || strings.HasSuffix(name, "_model") {
+			in.mistake(owner.Fields["params"].Fields[name], "a pack from elsewhere cannot name a model; put this test in the suite")
+		}
 	}
 }
 
