@@ -125,16 +125,16 @@ func newRig(t *testing.T) rig {
 	}
 	r.must(os.WriteFile(filepath.Join(r.dir, "rows.csv"), []byte(rows), 0o600))
 	r.must(os.WriteFile(filepath.Join(r.dir, "jostle.toml"), fmt.Appendf(nil, `task = "classification"
+include = "noise.toml"
 data.path = "rows.csv"
 model = { type = "command", command = [%q, "model"] }
 [[test]]
 threshold = "accuracy > 0.8 && p95(len(input)) > 10"
 [[test]]
-perturb = "add_typo"
-prob = 0.3
-count = 2
+name = "add_typo"
 min_pass_rate = 0.5
 `, r.self), 0o600))
+	r.must(os.WriteFile(filepath.Join(r.dir, "noise.toml"), []byte(`test = { perturb = "add_typo", prob = 0.3, count = 2 }`), 0o600))
 	return r
 }
 
@@ -163,7 +163,7 @@ func TestOnARealServer(t *testing.T) {
 			r.must(err)
 			reports[i].Seconds, reports[i].Model = 0, nil
 		}
-		if !reflect.DeepEqual(reports[0], reports[1]) || reports[0].Tests[1].Failed == 0 {
+		if !reflect.DeepEqual(reports[0], reports[1]) || reports[0].Tests[0].Failed == 0 {
 			t.Errorf("the reports differ:\n%s\n%s", r.read("single/report.json"), r.read("merged/report.json"))
 		}
 		if cases := r.read("merged/cases.jsonl"); cases != r.read("single/cases.jsonl") || strings.Count(cases, "\n") < 600 {
