@@ -6,8 +6,28 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
+
+func TestPluginTestCatchesTheBugsOfAScript(t *testing.T) {
+	t.Setenv("JOSTLE_CACHE_DIR", t.TempDir())
+	dir := t.TempDir()
+	const source = `export default { perturbations: {
+  misspelt: { params: { mark: { kind: "string" } }, propose: ({ text }, out, params) => out.rewrite(text ? text + "!" : params.mrak) },
+  halves: { propose: (_, out) => out.replaceEach(/./, () => "x") },
+} };`
+	if err := os.WriteFile(filepath.Join(dir, "main.js"), []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	command := exec.Command("jostle", "plugin", "test", dir)
+	text, _ := command.CombinedOutput()
+	for _, want := range []string{`"mrak" is read but not declared; declared: mark (main.js:2)`, "a regex needs the u flag (main.js:3)"} {
+		if command.ProcessState.ExitCode() != 1 || !strings.Contains(string(text), want) {
+			t.Errorf("want exit code 1 and %q, got %s:\n%s", want, command.ProcessState, text)
+		}
+	}
+}
 
 func TestEveryKindOfNewPluginWorksInEveryLanguage(t *testing.T) {
 	t.Setenv("JOSTLE_CACHE_DIR", t.TempDir())

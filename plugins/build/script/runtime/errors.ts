@@ -27,6 +27,11 @@ export function explain(error: unknown): string {
   return (place ? `${short} (${place})` : short).toWellFormed();
 }
 
+/** Tells the errors that mean a fault in the code, as a panic does in Go, from those that a plugin gives on purpose. */
+export function isBug(error: unknown): boolean {
+  return error instanceof TypeError || error instanceof ReferenceError || error instanceof RangeError;
+}
+
 const broken = 1;
 const failureKinds: unknown[] = ["refused", "transient", "fatal", "misconfigured"];
 

@@ -2,7 +2,7 @@
 // item and the use of a batch, and returns the function that answers a row.
 
 import type { Check, Model, Plugin, Service, Setup } from "../../../../sdk/ts/index.ts";
-import { explain, statusOf } from "./errors.ts";
+import { explain, isBug, statusOf } from "./errors.ts";
 import { addGlobals } from "./globals.ts";
 import { manifest } from "./manifest.ts";
 import { type ModelRow, toRequest, withByteOffsets } from "./model.ts";
@@ -67,6 +67,8 @@ native.serve({
   describe: (): void => native.raw(description),
   fail(error: unknown): void {
     const message = explain(error);
+    // What is thrown here traps, which `jostle plugin test` counts against the plugin.
+    if (isBug(error)) throw message;
     native.restart(statusOf(error));
     native.raw(message);
   },
