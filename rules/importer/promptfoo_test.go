@@ -68,7 +68,7 @@ func TestPromptfooMistakesHaveTheirPlace(t *testing.T) {
 	name := configBeside(t, map[string]string{
 		"more.yaml": "- vars: {word: a}\n  asserts: []", "loop.yaml": "- file://loop.yaml\n- file://loop.yaml", "empty.csv": "word\n",
 		"ragged.csv": "word,__expected\na,b\nc\n", "twice.csv": "word,__expected,__expected\na,b,c\n", "blank.csv": "word,__expected\na,a\nb,contains:\n",
-		"semicolons.csv": "word;__expected\na;b\n", "titled.csv": "My tests,\nword,__expected\na,b\n",
+		"capital.csv": "word,__Expected\n  \na,b\n", "semicolons.csv": "word;__expected\na;b\n", "titled.csv": "My tests,\nword,__expected\na,b\n",
 	})
 	for tests, want := range map[string]string{
 		"[{assert: [{type: contians, value: a}]}]":               `:3: unknown assertion type "contians"; did you mean "contains"?`,
@@ -88,6 +88,7 @@ func TestPromptfooMistakesHaveTheirPlace(t *testing.T) {
 		"file://blank.csv":                                       "blank.csv:3: contains needs a value",
 		"file://semicolons.csv":                                  "commas",
 		"file://titled.csv":                                      "header",
+		"file://capital.csv":                                     "__Expected would be a variable",
 		"file://gone.csv":                                        "gone.csv",
 		"file://*.jsonl":                                         "no file matches",
 		"https://example.com/sheet":                              "no test can be carried over",

@@ -36,7 +36,13 @@ func readCells(text string, lazyQuotes bool) (lines []*tree.Node, err error) {
 	}
 	for err == nil {
 		var cells []string
-		if cells, err = reader.Read(); err != nil {
+		cells, err = reader.Read()
+		isLine := err == nil || errors.Is(err, csv.ErrFieldCount)
+		if isLine && strings.TrimSpace(strings.Join(cells, "")) == "" {
+			err = nil
+			continue
+		}
+		if err != nil {
 			break
 		}
 		var fields []*tree.Node
@@ -48,9 +54,6 @@ func readCells(text string, lazyQuotes bool) (lines []*tree.Node, err error) {
 		line, _ := reader.FieldPos(0)
 		if slices.ContainsFunc(cells, func(cell string) bool { return strings.HasPrefix(cell, "__expected") }) {
 			return nil, &tree.Error{Line: line, Message: "this looks like the header, which must be the first line and only that"}
-		}
-		if strings.TrimSpace(strings.Join(cells, "")) == "" {
-			continue
 		}
 		record := tree.NewMap(fields...)
 		if len(record.Children()) < len(fields) {
@@ -98,8 +101,10 @@ func (t *translator) testOfLine(line *tree.Node) *tree.Node {
 		default:
 			vars = append(vars, cell)
 		}
-		if strings.HasPrefix(cell.Key, "_expected") {
-			t.Note("The column %s is a variable; an assertion's column starts with __expected.", cell.Key)
+	}
+	for _, variable := range vars {
+		if name := strings.ToLower(variable.Key); name[0] == '_' && strings.HasPrefix(strings.TrimLeft(name, "_ "), "expected") {
+			t.Mistake(t.root.Get("tests"), "the column %s would be a variable; an assertion's column starts with __expected", variable.Key)
 		}
 	}
 	test := tree.NewMap(append(fields, tree.NewMap(vars...).As("vars"), tree.NewList(assertions...).As("assert"), tree.NewMap(options...).As("options"))...)

@@ -74,6 +74,9 @@ func (t *translator) writeTests() {
 			all.add(shape{name: "answers", holds: t.tools.output() + " != nil"}, r, nil)
 		}
 	}
+	if total == 0 {
+		t.Note("The config has no assertions, so any answer passes.")
+	}
 	if skipped > 0 {
 		t.Note("%d of %d assertions are skipped.", skipped, total)
 	}
