@@ -11,7 +11,7 @@ import (
 
 const noticesFile = "THIRD_PARTY_NOTICES"
 
-var licenceName = regexp.MustCompile(`(?i)(^|[-_])(licen[cs]e|copying|notice|patents)([-_].*|\.md|\.txt)?$`)
+var licenceName = regexp.MustCompile(`(?i)(^|[-_])((un)?licen[cs]e|copying|notice|patents)([-_].*|\.md|\.txt)?$`)
 
 // thirdPartyNotices joins the licence files of Go and of every module that a program links. A module
 // without one stops the release.
