@@ -56,7 +56,7 @@ func goPackage(ctx context.Context, dir, cacheDir string) ([]byte, error) {
 		_ = os.Rename(last, out)
 		defer func() { _ = os.Rename(out, last) }()
 	}
-	command := exec.CommandContext(ctx, "go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, ".")
+	command := exec.CommandContext(ctx, "go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-w", "-o", out, ".")
 	command.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0")
 	if _, err := run(command, dir); err != nil {
 		return nil, err
