@@ -40,6 +40,7 @@ func rootKeys() []key {
 		{name: "description", shape: text, doc: "A note for readers."},
 		{name: "task", shape: text, doc: "What the model does: generation (default), classification, similarity, ner, question-answering, summarization, multiple-choice, asr, nlu or asr-nlu."},
 		{name: "seed", shape: whole, least: math.MinInt, most: math.MaxInt, doc: "The source of all randomness. Default 0."},
+		{name: "language", shape: text, doc: "The language of the data, as a tag such as de or pt-BR. Default en."},
 		{name: "by", shape: texts, doc: "Columns to break every test's results down by."},
 		{name: "repeat", shape: whole, most: maxRepeat, doc: "Adds a report-only test that asks each unchanged input this many more times."},
 		{name: "data", shape: table, keys: dataKeys(), doc: "The rows to test."},
