@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/jdkato/prose/v3/tag"
+
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -31,6 +33,7 @@ type Draft struct {
 	block   []byte
 	used    int
 	casers  *casers
+	tokens  []tag.Token
 }
 
 var drafts = sync.Pool{New: func() any { return new(Draft) }}
