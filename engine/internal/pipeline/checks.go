@@ -20,7 +20,7 @@ func (e *evaluator) startJob(ctx context.Context, rows []row, tests []*test) con
 	ctx = e.batch.Start(ctx)
 	var evaluations []func()
 	for _, t := range tests {
-		for i := 0; e.asking[t] != (checkCalls{}) && i < len(rows); i++ {
+		for i := 0; e.asking[t] != (judgeCalls{}) && i < len(rows); i++ {
 			evaluations = append(evaluations, func() { e.rehearseRow(ctx, t, &rows[i].item) })
 		}
 	}

@@ -66,15 +66,15 @@ type evaluator struct {
 	seenRow      []any
 	seenItem     *task.Item
 	// asking has the tests whose checks ask a model, and batch gathers what they ask.
-	asking map[*test]checkCalls
+	asking map[*test]judgeCalls
 	batch  predict.Batch
 }
 
 func newEvaluator(plan *Plan, models predict.Models) *evaluator {
-	e := &evaluator{plan: plan, models: models, rules: plan.Suite.NewEvaluator(), asking: map[*test]checkCalls{}}
+	e := &evaluator{plan: plan, models: models, rules: plan.Suite.NewEvaluator(), asking: map[*test]judgeCalls{}}
 	e.batch.Question = e.questionFor
 	for _, t := range plan.running {
-		if calls := plan.judgeCallsOf(t); calls != (checkCalls{}) && !plan.DryRun {
+		if calls := plan.judgeCallsOf(t); calls != (judgeCalls{}) && !plan.DryRun {
 			e.asking[t] = calls
 		}
 	}

@@ -97,15 +97,15 @@ func (a *asks) add(more asks, times int) {
 	a.judge, a.embedder = a.judge+times*more.judge, a.embedder+times*more.embedder
 }
 
-// checkCalls is what a test can ask: about a row, about a case, and for a case's numbers.
-type checkCalls struct{ toPick, toAssert, toTotal asks }
+// judgeCalls is what a test can ask the judge and the embedder: about a row, about a case, and for a case's numbers.
+type judgeCalls struct{ toPick, toAssert, toTotal asks }
 
 // callOrText matches a text in quotes too, so that nothing in it is taken for a call.
 var callOrText = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|` + "`[^`]*`" + `|\.\w+|\b(judge|grounded|similar)\s*\(`)
 })
 
-func (p *Plan) judgeCallsOf(t *test) (calls checkCalls) {
+func (p *Plan) judgeCallsOf(t *test) (calls judgeCalls) {
 	hasJudge, hasEmbedder := p.Suite.Judge != nil, p.Suite.Helpers[predict.Embedder] != nil
 	if !hasJudge && !hasEmbedder {
 		return calls
@@ -121,7 +121,7 @@ func (p *Plan) judgeCallsOf(t *test) (calls checkCalls) {
 		}
 		return found
 	}
-	calls = checkCalls{toPick: in(t.Given["where"]), toAssert: in(t.Given["assert"])}
+	calls = judgeCalls{toPick: in(t.Given["where"]), toAssert: in(t.Given["assert"])}
 	calls.toAssert.add(in(t.Given["compare"]), 2)
 	if hasJudge && !t.Asserts() && !t.onlyCounts && p.Spec.FreeText {
 		calls.toAssert.judge = 1
@@ -131,6 +131,3 @@ func (p *Plan) judgeCallsOf(t *test) (calls checkCalls) {
 	}
 	return calls
 }
-
-// judgeCalls is what the plan holds of them.
-type judgeCalls = checkCalls

@@ -43,7 +43,7 @@ func helperFor(ctx context.Context, role string) (Helper, error) {
 	r, _ := ctx.Value(runKey{}).(run)
 	p := r.models.Named(role)
 	if p == nil {
-		return Helper{}, errors.New("[" + role + "] is only asked about the rows of a run")
+		return Helper{}, errors.New("[" + role + "] can only be asked in a run of a suite that has it")
 	}
 	return Helper{p, r.stop}, nil
 }

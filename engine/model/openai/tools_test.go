@@ -28,6 +28,13 @@ func TestAChatIsSentWithItsToolsInAnyShape(t *testing.T) {
 	}
 }
 
+func TestAnEmptyListOfCallsStaysAList(t *testing.T) {
+	model, _ := start(t, modeltest.Reply(200, `{"choices":[{"message":{"content":"Hi","tool_calls":[]}}]}`), sdk.Setup{})
+	if got := fmt.Sprint(modeltest.Ask(t, model, "Q")[0].Meta); got != "map[tool_calls:[]]" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestARefusalKeepsItsTokens(t *testing.T) {
 	model, _ := start(t, modeltest.Reply(200, `{"choices":[{"message":{"refusal":"No."}}],"usage":{"prompt_tokens":3}}`), sdk.Setup{})
 	answers, err := modeltest.Predict(t, model, modeltest.Texts("Q")...)
