@@ -6,6 +6,13 @@ import "github.com/jostle/jostle/plugins/internal/wasm"
 type block struct {
 	// level is how deep it lies in the rewritten code, and loops how many loops it is or lies in.
 	level, loops int
+	arity
+	// height is that of the operand stack below its parameters.
+	height int
+	// entry leads to its start, and exit to its end from the branches so far.
+	entry, exit path
+	// op is OpElse for an if once that is passed.
+	op byte
 }
 
 // loopLevels is how many blocks a loop without operands or results becomes:
@@ -17,22 +24,47 @@ const loopLevels = 4
 
 func (f *function) open(out []byte, op byte, r *wasm.Reader) []byte {
 	b := f.blocks[len(f.blocks)-1]
+	b.arity = f.blockArity(*r)
+	b.height = max(f.height-b.params, 0)
+	f.countBranch(b.arity)
+	b.op, b.entry, b.exit = op, f.path, noPath
 	if op == wasm.OpLoop {
 		b.loops++
-		wasm.AtMost(b.loops, maxLoopNesting, "loops inside each other")
+		f.loops, f.nesting = f.loops+1, max(f.nesting, b.loops)
+		f.countSpending(f.globals)
 	}
 	if op != wasm.OpLoop || len(r.Rest) == 0 || r.Rest[0] != wasm.TypeNone {
-		f.blocks = append(f.blocks, block{b.level + 1, b.loops})
+		b.level++
+		f.blocks = append(f.blocks, b)
 		if out = f.blockType(append(out, op), r); op == wasm.OpLoop {
 			out = f.spendCost(out)
 		}
 		return out
 	}
-	f.blocks = append(f.blocks, block{b.level + loopLevels, b.loops})
+	b.level += loopLevels
+	f.blocks = append(f.blocks, b)
 	void := r.Byte()
 	out = append(out, wasm.OpBlock, void, wasm.OpLoop, void, wasm.OpBlock, void, wasm.OpLoop, void)
 	out = f.ifSpent(constant(instruction(out, wasm.OpGlobalGet, f.fuelGlobal()), f.cost))
 	return append(out, wasm.OpBr, 2, wasm.OpEnd)
+}
+
+// blockArity looks ahead at the type of a block.
+func (f *function) blockArity(r wasm.Reader) arity {
+	switch index := r.Signed(); {
+	case index >= 0 && index < int64(len(f.types)):
+		return f.types[index]
+	case index == wasm.TypeNone-0x80:
+		return arity{}
+	}
+	return arity{results: 1}
+}
+
+func (f *function) otherwise() {
+	b := &f.blocks[len(f.blocks)-1]
+	b.op, b.exit = wasm.OpElse, b.exit.join(f.path)
+	f.height, f.path = b.height+b.params, b.entry
+	f.countBranch(b.arity)
 }
 
 func (f *function) close(out []byte) []byte {
@@ -41,6 +73,13 @@ func (f *function) close(out []byte) []byte {
 		out = f.refuel(append(out, wasm.OpEnd, wasm.OpBr, 2, wasm.OpEnd))
 		out = append(out, wasm.OpBr, 0, wasm.OpEnd)
 	}
+	b := f.blocks[last]
+	f.height, f.path = b.height, f.path.join(b.exit)
+	if b.op == wasm.OpIf {
+		f.path = f.path.join(b.entry)
+	}
+	f.push(b.results)
+	f.lengthen(1, 0)
 	f.blocks = f.blocks[:last]
 	return append(out, wasm.OpEnd)
 }
@@ -48,5 +87,10 @@ func (f *function) close(out []byte) []byte {
 // label reads the target of a branch. That of a loop is its innermost head, which spends fuel.
 func (f *function) label(r *wasm.Reader) int {
 	last := len(f.blocks) - 1
-	return f.blocks[last].level - f.blocks[last-r.Index(len(f.blocks), "label")].level
+	target := &f.blocks[last-r.Index(len(f.blocks), "label")]
+	f.countBranch(target.arity)
+	if target.op != wasm.OpLoop {
+		target.exit = target.exit.join(f.path)
+	}
+	return f.blocks[last].level - target.level
 }

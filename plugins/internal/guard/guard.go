@@ -35,31 +35,31 @@ const (
 	MaxDepth = Fuel * 2 * frameWords
 )
 
-// The caps on a module. Those on a function bound the compiler's time and memory, and are about
-// twice or more what the largest function needs when the whole engine is built as a module.
+// The caps on a module. They bound the work of reading and tuning it. Cost bounds that of compiling.
 const (
-	MaxModuleBytes = 64 << 20
-	maxBodyBytes   = 512 << 10
-	maxEntries     = 250_000 // in a section, a table, or all element segments together
-	maxImports     = 256
-	maxTables      = 4
-	maxGlobals     = 2_000
-	maxParams      = 128
-	maxResults     = 8
-	maxLocals      = 10_000
-	maxBlocks      = 16_000
-	maxLoops       = 1_000
-	maxLoopNesting = 64
-	// Complexity is variables times branches, and a loop counts as loopBranches of those.
-	loopBranches          = 16
-	maxFunctionComplexity = 1 << 22
-	maxModuleComplexity   = 1 << 27
+	MaxModuleBytes  = 64 << 20
+	maxBodyBytes    = 16 << 20
+	maxGuardedBytes = 96 << 20
+	maxInstructions = 6_000_000 // in one function
+	maxEntries      = 250_000   // in a section, a table, or all element segments together
+	maxImports      = 256
+	maxTables       = 4
+	maxGlobals      = 2_000
+	maxParams       = 128
+	maxResults      = 128
+	maxLocals       = 50_000
+	maxBlocks       = 250_000
+	// The runtime writes code for each type, and a byte for each local, before it can be stopped.
+	maxTypeValues   = 12_000_000
+	maxModuleLocals = 1 << 27
 )
 
 const (
 	// frameWords is what a call takes of the stack beside its locals.
 	frameWords   = 8
 	bytesPerFuel = 256
+	// freeOperands is how tall the operand stack may grow before it counts as part of the frame.
+	freeOperands = 256
 )
 
 // Module is a guarded module, with what the host must know before it runs it.
@@ -69,6 +69,7 @@ type Module struct {
 	Imports []Import
 	// Pages is the size that the memory starts at.
 	Pages uint32
+	Cost  Cost
 }
 
 // Import names an imported function.
@@ -87,7 +88,7 @@ func Rewrite(binary []byte) (guarded *Module, err error) {
 		return nil, wasm.Unsupported("the component model")
 	}
 	defer wasm.Catch(&err)
-	m := rewriter{}
+	m := rewriter{original: binary}
 	m.Binary = append(make([]byte, 0, len(binary)+len(binary)/4), wasm.Header...)
 	m.sections(&wasm.Reader{Rest: binary[len(wasm.Header):]})
 	return &m.Module, nil

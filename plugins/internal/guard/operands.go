@@ -16,7 +16,7 @@ func (m *rewriter) operands(out []byte, op byte, r *wasm.Reader) []byte {
 	case wasm.OpCall, wasm.OpRefFunc:
 		return m.function(out, r)
 	case wasm.OpCallIndirect:
-		return copyNumber(wasm.AppendUint(out, r.Index(len(m.params), "type")), r)
+		return copyNumber(wasm.AppendUint(out, r.Index(len(m.types), "type")), r)
 	case wasm.OpSelectTyped:
 		if r.U32() != 1 {
 			wasm.Malformed("a select of several values")
@@ -62,7 +62,7 @@ func (m *rewriter) blockType(out []byte, r *wasm.Reader) []byte {
 	case len(r.Rest) > 0 && r.Rest[0] > wasm.TypeNone && r.Rest[0] < 0x80:
 		return append(out, r.ValueType())
 	}
-	return wasm.AppendInt(out, r.Index(len(m.params), "type"))
+	return wasm.AppendInt(out, r.Index(len(m.types), "type"))
 }
 
 func memoryIndex(out []byte, r *wasm.Reader) []byte {

@@ -5,13 +5,19 @@ import "github.com/jostle/jostle/plugins/internal/wasm"
 // rewriter holds what the original module has declared so far.
 type rewriter struct {
 	Module
-	params     []int // for each type
+	original   []byte
+	types      []arity
+	imported   []int // the type of each import
 	signatures []int // the type of each function with a body
 	globals    int
 	elements   int
-	complexity int64
-	hasCode    bool
+	allLocals  int
+	// mostSteps is the length of the longest function, for the interpreter.
+	mostSteps int64
+	hasCode   bool
 }
+
+type arity struct{ params, results int }
 
 func (m *rewriter) sections(r *wasm.Reader) {
 	steps := []struct {
@@ -87,13 +93,16 @@ func (m *rewriter) typeSection(out []byte, r *wasm.Reader) []byte {
 		}
 		return arity
 	}
+	values := 0
 	for range n {
 		if r.Byte() != wasm.TypeFunction {
 			wasm.RefuseFeature("garbage collection")
 		}
 		out = append(out, wasm.TypeFunction)
-		m.params = append(m.params, copyTypes(maxParams, "parameters in one type"))
-		copyTypes(maxResults, "results in one type")
+		t := arity{copyTypes(maxParams, "parameters in one type"), copyTypes(maxResults, "results in one type")}
+		m.types = append(m.types, t)
+		values += t.params + t.results
+		wasm.AtMost(values, maxTypeValues, "parameters and results in its types")
 	}
 	return append(out, wasm.TypeFunction, 1, wasm.TypeI32, 1, wasm.TypeI32)
 }
@@ -110,10 +119,12 @@ func (m *rewriter) importSection(out []byte, r *wasm.Reader) []byte {
 		if r.Byte() != wasm.KindFunction {
 			wasm.Refuse("the module imports %.60q from %.60q, but a plugin must define its own memory, tables and globals", name.Name, name.Namespace)
 		}
-		add(name, r.Index(len(m.params), "type"))
+		signature := r.Index(len(m.types), "type")
+		add(name, signature)
+		m.imported = append(m.imported, signature)
 		m.Imports = append(m.Imports, name)
 	}
-	add(Import{Namespace, Tick}, len(m.params))
+	add(Import{Namespace, Tick}, len(m.types))
 	return out
 }
 
@@ -121,7 +132,7 @@ func (m *rewriter) functionSection(out []byte, r *wasm.Reader) []byte {
 	m.signatures = make([]int, r.Count(maxEntries, "functions"))
 	out = wasm.AppendUint(out, len(m.signatures))
 	for i := range m.signatures {
-		m.signatures[i] = r.Index(len(m.params), "type")
+		m.signatures[i] = r.Index(len(m.types), "type")
 		out = wasm.AppendUint(out, m.signatures[i])
 	}
 	return out

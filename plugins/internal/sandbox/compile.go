@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"strconv"
@@ -19,17 +18,17 @@ import (
 	"github.com/jostle/jostle/sdk/abi"
 )
 
-const (
-	compileTimeout = 2 * time.Minute
-	maxCompilers   = 4
-	markerPrefix   = "jostle_abi_"
-)
+const markerPrefix = "jostle_abi_"
 
 // Compile guards and compiles a module, and checks its imports and exports. It runs none of it.
 // verify gives the module's sha256, and works it out only once. Until it succeeds, the module is only
 // checksummed, and never parsed.
 func Compile(ctx context.Context, binary []byte, verify func() (string, error), options Options) (*Module, error) {
-	options.CacheDir = privateDir(options.CacheDir)
+	ctx, stop := newBudget().watch(ctx, len(binary) >= largeBytes)
+	defer stop()
+	if options.CacheDir = privateDir(options.CacheDir); options.CacheDir != "" {
+		sweep(options.CacheDir, time.Now())
+	}
 	path := preparedPath(options.CacheDir, binary)
 	if kept, err := readPrepared(path); err == nil {
 		// What is kept is all but surely this module, so it loads while the hash is worked out.
@@ -64,17 +63,17 @@ func compilePrepared(ctx context.Context, guarded prepared, options Options) (*M
 		return nil, err
 	}
 	m := &Module{Options: options, SHA256: guarded.sum, Imports: guarded.Imports, data: guarded.data, slots: make(chan struct{}, runtime.GOMAXPROCS(0)), uses: map[string]*Use{}}
-	if options.CacheDir != "" {
+	if options.CacheDir != "" && guarded.compilers > 0 {
 		// Without a cache, the module is only slower to load.
-		m.cache, _ = wazero.NewCompilationCacheWithDir(options.CacheDir)
+		m.cache, _ = wazero.NewCompilationCacheWithDir(ownFolder(options.CacheDir))
 	}
-	err := m.compile(ctx, guarded.Binary)
-	if err != nil && m.cache != nil && ctx.Err() == nil && !errors.Is(err, errSlowCompile) {
+	err := m.compile(ctx, guarded)
+	if err != nil && m.cache != nil && ctx.Err() == nil {
 		// The fault may be that of a damaged or read-only cache, which is then emptied.
 		_ = m.Close()
 		m.cache, m.closed = nil, false
-		if err = m.compile(ctx, guarded.Binary); err == nil {
-			_ = os.RemoveAll(options.CacheDir)
+		if err = m.compile(ctx, guarded); err == nil {
+			removeCached(ownFolder(options.CacheDir))
 		}
 	}
 	if err == nil {
@@ -90,16 +89,16 @@ func compilePrepared(ctx context.Context, guarded prepared, options Options) (*M
 	return m, nil
 }
 
-var errSlowCompile = errors.New("the module takes more than " + compileTimeout.String() + " to compile")
-
-func (m *Module) compile(ctx context.Context, binary []byte) error {
-	config := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)
+func (m *Module) compile(ctx context.Context, guarded prepared) error {
+	config := wazero.NewRuntimeConfig()
+	if guarded.compilers == 0 {
+		config = wazero.NewRuntimeConfigInterpreter()
+	}
+	config = config.WithDebugInfoEnabled(false)
 	if m.cache != nil {
 		config = config.WithCompilationCache(m.cache)
 	}
 	engine := wazero.NewRuntimeWithConfig(ctx, config)
-	ctx, cancel := context.WithTimeoutCause(ctx, compileTimeout, errSlowCompile)
-	defer cancel()
 	var compiled wazero.CompiledModule
 	done := make(chan error, 1)
 	go func() {
@@ -110,7 +109,7 @@ func (m *Module) compile(ctx context.Context, binary []byte) error {
 			}
 			done <- err
 		}()
-		compiled, err = engine.CompileModule(experimental.WithCompilationWorkers(ctx, min(max(cap(m.slots), 2), maxCompilers)), binary)
+		compiled, err = engine.CompileModule(experimental.WithCompilationWorkers(ctx, min(max(cap(m.slots), 2), guarded.compilers)), guarded.Binary)
 	}()
 	select {
 	case err := <-done:

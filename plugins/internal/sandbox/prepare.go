@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/jostle/jostle/plugins/internal/guard"
 	"github.com/jostle/jostle/plugins/internal/tune"
@@ -13,30 +14,43 @@ import (
 	"github.com/jostle/jostle/plugins/internal/whole"
 )
 
-// revision is a hash of the code that prepares a module, which a test keeps true. It names the
-// cache's folder, so that no module runs under an older guard.
-const revision = "cdd6b4d2f4e75292"
+// revision is a hash of the code that prepares a module and of wazero's version, which a test keeps
+// true. It names the cache's folder, so that no module runs under an older guard.
+const revision = "c6f9d621db1257bb"
 
 // prepared is a guarded module with its data, and the sha256 of the original.
 type prepared struct {
 	sum string
 	*guard.Module
 	data tune.Data
+	// compilers is how many functions are compiled at once. With 0 the module is interpreted.
+	compilers int
 }
 
 // prepare guards a module twice: as it is, so that a refusal speaks of what its author made, and
-// then tuned. One that tuning takes past the guard's caps runs untuned.
+// then tuned. It takes the first of the tuned and the plain one that can be compiled, or else interpreted.
 func prepare(module []byte, sum string) (prepared, error) {
 	plain, err := guard.Rewrite(module)
 	if err != nil {
 		return prepared{}, err
 	}
+	choices := []prepared{{sum: sum, Module: plain}}
 	if tuned, data, err := tune.Module(module); err == nil {
 		if guarded, err := guard.Rewrite(tuned); err == nil {
-			return prepared{sum, guarded, data}, nil
+			choices = slices.Insert(choices, 0, prepared{sum: sum, Module: guarded, data: data})
 		}
 	}
-	return prepared{sum: sum, Module: plain}, nil
+	for _, p := range choices {
+		if p.compilers = p.Cost.Compilers(); p.compilers > 0 {
+			return p, nil
+		}
+	}
+	for _, p := range choices {
+		if p.Cost.Interpretable() {
+			return p, nil
+		}
+	}
+	return prepared{}, guard.TooCostly(module, plain.Cost.Costliest)
 }
 
 // privateDir returns "" for a folder that others can write to, since what it holds is run unchecked.
@@ -55,11 +69,12 @@ func preparedPath(cacheDir string, module []byte) string {
 	if cacheDir == "" {
 		return ""
 	}
-	return filepath.Join(cacheDir, "guarded-"+revision, fmt.Sprintf("%08x-%d", crc32.ChecksumIEEE(module), len(module)))
+	return filepath.Join(ownFolder(cacheDir), fmt.Sprintf("%08x-%d", crc32.ChecksumIEEE(module), len(module)))
 }
 
 func (p prepared) write(path string) error {
 	out := wasm.AppendVector(make([]byte, crc32.Size), p.sum)
+	out = wasm.AppendUint(out, p.compilers)
 	out = wasm.AppendUint(wasm.AppendUint(out, p.Pages), len(p.Imports))
 	for _, imported := range p.Imports {
 		out = wasm.AppendVector(wasm.AppendVector(out, imported.Namespace), imported.Name)
@@ -79,7 +94,7 @@ func readPrepared(path string) (p prepared, err error) {
 	if checksum := binary.LittleEndian.Uint32(r.Take(crc32.Size)); checksum != crc32.ChecksumIEEE(r.Rest) {
 		return p, wasm.ErrTruncated
 	}
-	p = prepared{sum: string(r.Vector()), Module: &guard.Module{Pages: r.U32()}}
+	p = prepared{sum: string(r.Vector()), compilers: int(r.U32()), Module: &guard.Module{Pages: r.U32()}}
 	for range r.U32() {
 		p.Imports = append(p.Imports, guard.Import{Namespace: string(r.Vector()), Name: string(r.Vector())})
 	}

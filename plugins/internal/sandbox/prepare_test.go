@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -27,6 +28,11 @@ func TestTheRevisionIsThatOfTheCode(t *testing.T) {
 			}
 		}
 	}
+	modules, err := os.ReadFile("../../../go.mod")
+	if err != nil {
+		t.Fatal(err)
+	}
+	hash.Write(regexp.MustCompile(`tetratelabs/wazero \S+`).Find(modules))
 	if want := fmt.Sprintf("%x", hash.Sum(nil)[:8]); revision != want {
 		t.Errorf("set revision to %q, so that modules which older code prepared are not used", want)
 	}

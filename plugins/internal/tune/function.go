@@ -22,6 +22,8 @@ type function struct {
 	tables [][]label
 	// verbatim holds the operands that no pass looks at.
 	verbatim [][]byte
+	// levels is kept by encode, which runs for each chunk of a split function.
+	levels []int
 }
 
 // void is the type of a block that takes and gives nothing.
@@ -125,7 +127,8 @@ func skipOtherOperands(op byte, r *wasm.Reader) {
 
 func (f *function) encode() []byte {
 	out := append(make([]byte, 0, 3*len(f.code)), f.locals...)
-	levels, level := make([]int, len(f.types)), 0
+	f.levels = append(f.levels, make([]int, len(f.types)-len(f.levels))...)
+	levels, level := f.levels, 0
 	for _, in := range f.code {
 		switch out = append(out, in.op); {
 		case opens(in.op):

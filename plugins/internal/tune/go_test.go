@@ -25,8 +25,9 @@ func note(piece, exit int) w.Code {
 }
 
 // jumpy draws a function in the shape that Go emits, with any graph of jumps, and returns the values
-// of pc at which it can resume. Pieces that read local 2 can only be jumped to.
-func jumpy(t *rapid.T) (code w.Code, resumes []uint64) {
+// of pc at which it can resume. Pieces that read local 2 can only be jumped to. Each is made
+// longer by one of the paddings.
+func jumpy(t *rapid.T, padding ...int) (code w.Code, resumes []uint64) {
 	pieces, usesLocal := rapid.IntRange(2, 9).Draw(t, "pieces"), rapid.Bool().Draw(t, "uses a local")
 	var table w.Code
 	for piece := range pieces - 1 {
@@ -40,6 +41,9 @@ func jumpy(t *rapid.T) (code w.Code, resumes []uint64) {
 			return w.Seq(w.Const(rapid.Int32Range(0, int32(len(table)-1)).Draw(t, "to")), w.Set(0), br(again+depth))
 		}
 		code = w.Seq(code, end)
+		if len(padding) > 0 {
+			code = w.Seq(code, nops(rapid.SampledFrom(padding).Draw(t, "padding")))
+		}
 		resumable := !usesLocal || piece == 0 || rapid.IntRange(0, 3).Draw(t, "resumable") == 0
 		if resumable {
 			resumes = append(resumes, uint64(bytes.LastIndexByte(table, byte(piece))))
@@ -64,6 +68,24 @@ func TestGoFunctionsTakeTheSamePathFromEveryResumePoint(t *testing.T) {
 			if wantSame(t, m, byGo(function(code)), pc).Trapped {
 				t.Fatal("it trapped")
 			}
+		}
+	})
+}
+
+func nops(n int) w.Code { return bytes.Repeat(w.Code{0x01}, n) }
+
+func TestSplitFunctionsTakeTheSamePathFromEveryResumePoint(t *testing.T) {
+	m := w.NewMachine(t, 1<<30)
+	rapid.Check(t, func(t *rapid.T) {
+		code, resumes := jumpy(t, 0, 900, 2000)
+		// The last piece takes the function past the size at which it is split.
+		last := len(code) - len(w.Seq(end, w.Unreachable, end, w.Const(1)))
+		binary := byGo(function(w.Op(0x23, 0), w.Set(1), code[:last], bytes.Repeat(w.Seq(w.Const64(1<<62), w.Drop), 9000), code[last:]))
+		if tuned, _, _ := tune.Module(binary); !bytes.Contains(tuned, w.Call(2)) {
+			t.Fatal("no chunk is called")
+		}
+		if wantSame(t, m, binary, rapid.SampledFrom(resumes).Draw(t, "pc")).Trapped {
+			t.Fatal("it trapped")
 		}
 	})
 }

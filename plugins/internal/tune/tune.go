@@ -6,6 +6,7 @@ package tune
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/jostle/jostle/plugins/internal/wasm"
 )
@@ -18,12 +19,17 @@ type section struct {
 // Module returns a module that, once given its data, does the same as binary.
 func Module(binary []byte) (tuned []byte, data Data, err error) {
 	defer wasm.Catch(&err)
-	sections, byGo := split(binary)
+	sections, byGo := readSections(binary)
 	tuned = append(make([]byte, 0, len(binary)), wasm.Header...)
+	code, added := tuneCode(sections, byGo)
 	var memoryBytes int64
 	namesData := false
 	for _, s := range sections {
 		switch r := (&wasm.Reader{Rest: s.content}); s.id {
+		case wasm.SectionType:
+			s.content = extend(r, added.types)
+		case wasm.SectionFunction:
+			s.content = extend(r, added.signatures)
 		case wasm.SectionMemory:
 			if r.U32() > 0 {
 				pages, _ := r.Limits()
@@ -32,7 +38,7 @@ func Module(binary []byte) (tuned []byte, data Data, err error) {
 		case wasm.SectionDataCount:
 			namesData = true
 		case wasm.SectionCode:
-			s.content = codeSection(r, byGo)
+			s.content = extend(&wasm.Reader{Rest: code}, added.bodies)
 		case wasm.SectionData:
 			if namesData {
 				break
@@ -47,8 +53,8 @@ func Module(binary []byte) (tuned []byte, data Data, err error) {
 	return tuned, data, nil
 }
 
-// split drops the custom sections, once it has seen from them whether Go's compiler made the module.
-func split(binary []byte) (sections []section, byGo bool) {
+// readSections drops the custom sections, once it has seen from them whether Go's compiler made the module.
+func readSections(binary []byte) (sections []section, byGo bool) {
 	for r := (wasm.Reader{Rest: binary[len(wasm.Header):]}); len(r.Rest) > 0; {
 		if s := (section{r.Byte(), r.Vector()}); s.id != wasm.SectionCustom {
 			sections = append(sections, s)
@@ -59,23 +65,68 @@ func split(binary []byte) (sections []section, byGo bool) {
 	return sections, byGo
 }
 
-// A function may grow to twice its size and this much, or is left as it is.
-const spareBytes = 128
+// extend adds entries to a section.
+func extend(r *wasm.Reader, entries [][]byte) []byte {
+	if len(entries) == 0 {
+		return r.Rest
+	}
+	count := wasm.AppendUint(nil, int(r.U32())+len(entries))
+	return slices.Concat(append([][]byte{count, r.Rest}, entries...)...)
+}
 
-func codeSection(r *wasm.Reader, byGo bool) []byte {
-	count := r.U32()
-	out := wasm.AppendUint(make([]byte, 0, len(r.Rest)), count)
-	for range count {
-		body := r.Vector()
-		if f, ok := decode(body); ok {
-			f.tune(byGo)
-			if tuned := f.encode(); len(tuned) <= 2*len(body)+spareBytes {
-				body = tuned
+func tuneCode(sections []section, byGo bool) (code []byte, added additions) {
+	var isGoType, followsGo []bool
+	for _, s := range sections {
+		switch r := (&wasm.Reader{Rest: s.content}); s.id {
+		case wasm.SectionType:
+			for range r.U32() {
+				isGoType = append(isGoType, string(span(r, func() { _, _, _ = r.Byte(), r.Vector(), r.Vector() })) == goType)
+			}
+			added.firstType = len(isGoType)
+		case wasm.SectionImport:
+			added.firstFunction = int(r.U32())
+		case wasm.SectionFunction:
+			for range r.U32() {
+				followsGo = append(followsGo, byGo && isGoType[r.Index(len(isGoType), "type")])
+			}
+			added.firstFunction += len(followsGo)
+		case wasm.SectionCode:
+			code = wasm.AppendUint(make([]byte, 0, len(r.Rest)), r.U32())
+			for _, maySplit := range followsGo {
+				code = wasm.AppendVector(code, tuneBody(r.Vector(), byGo, maySplit, &added))
 			}
 		}
-		out = wasm.AppendVector(out, body)
 	}
-	return out
+	return code, added
+}
+
+const (
+	// A function may grow to twice its size and spareBytes, or is left as it is.
+	spareBytes = 128
+	// maxTunedBytes bounds the work on a function that cannot be split.
+	maxTunedBytes = 512 << 10
+)
+
+func tuneBody(body []byte, byGo, maySplit bool, added *additions) []byte {
+	if !maySplit && len(body) > maxTunedBytes {
+		return body
+	}
+	f, ok := decode(body)
+	if !ok {
+		return body
+	}
+	if maySplit && len(body) >= splitBytes {
+		if caller, ok := f.split(added); ok {
+			return caller
+		} else if len(body) > maxTunedBytes {
+			return body
+		}
+	}
+	f.tune(byGo)
+	if tuned := f.encode(); len(tuned) <= 2*len(body)+spareBytes {
+		return tuned
+	}
+	return body
 }
 
 func (f *function) tune(byGo bool) {

@@ -78,6 +78,7 @@ const (
 	OpI32Eq        = 0x46
 	OpI32Ne        = 0x47
 	OpI32LtS       = 0x48
+	OpI32LtU       = 0x49
 	OpI64Eqz       = 0x50
 	OpI64Eq        = 0x51
 	OpI64Ne        = 0x52
