@@ -206,6 +206,8 @@ func TestAnRSAKeyVerifiesToo(t *testing.T) {
 		Signature: must(json.Marshal(map[string]any{"messageSignature": map[string]any{"signature": must(key.Sign(rand.Reader, hash[:], crypto.SHA256))}})),
 	}
 	gives(t, registry.Client{}, r, "text")
+	r.Key = append([]byte("\ufeff"), r.Key...)
+	gives(t, registry.Client{}, r, "text")
 	r.Content = []byte("else")
 	refuses(t, registry.Client{}, r, "is for other bytes")
 }

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"bytes"
 	"crypto"
 	"crypto/ecdsa"
 	"crypto/elliptic"
@@ -38,7 +39,7 @@ func parseKey(text []byte) (*publicKey, error) {
 	if text == nil {
 		return nil, nil
 	}
-	block, _ := pem.Decode(text)
+	block, _ := pem.Decode(bytes.TrimPrefix(text, []byte("\ufeff")))
 	if block != nil && strings.Contains(block.Type, "PRIVATE") {
 		return nil, errors.New("`key` names a private key; give the public one, such as cosign.pub")
 	}
