@@ -224,7 +224,7 @@ func (c *compiler) fromPlugin(name string) bool {
 	return slices.ContainsFunc(c.plugins, func(p Plugin) bool { return p.Name == owner })
 }
 
-// promptFromFile drops the line break with which an editor ends a file.
+// promptFromFile gives the same prompt for a file however an editor has ended its lines.
 func (c *compiler) promptFromFile(f fields, prompt *Prompt) *Prompt {
 	at := f.nodes["prompt_file"]
 	if prompt == nil {
@@ -236,7 +236,8 @@ func (c *compiler) promptFromFile(f fields, prompt *Prompt) *Prompt {
 		return prompt
 	}
 	content, err := c.readFile(f.path("prompt_file"))
-	prompt.Template = strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(string(content), "\ufeff"), "\n"), "\r")
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content))
+	prompt.Template = strings.TrimRight(strings.TrimPrefix(text, "\ufeff"), "\n")
 	switch {
 	case err != nil:
 		c.mistake(at, "prompt_file: %v", err)
