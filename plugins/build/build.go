@@ -59,9 +59,16 @@ func goPackage(ctx context.Context, dir, cacheDir string) ([]byte, error) {
 	command := exec.CommandContext(ctx, "go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-w", "-o", out, ".")
 	command.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0")
 	if _, err := run(command, dir); err != nil {
-		return nil, err
+		return nil, withCure(err)
 	}
 	return os.ReadFile(out)
+}
+
+func withCure(err error) error {
+	if !strings.Contains(err.Error(), "function too big") {
+		return err
+	}
+	return fmt.Errorf("%w\nGo cannot compile so long a function for WebAssembly; split the literal or switch in parts (a map literal of slices holds about 10,000 entries), or read the table from an embedded file", err)
 }
 
 func rustCrate(ctx context.Context, dir string) ([]byte, error) {
