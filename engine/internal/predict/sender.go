@@ -41,6 +41,8 @@ type sender struct {
 	givenUp  atomic.Int64
 	refusals firstRefusals
 	meter    meter
+	// stopped is the error that ends the run. Other goroutines would go on calling until that has reached them.
+	stopped atomic.Pointer[error]
 }
 
 func newSender(spec *suite.Model, model *sdk.Model, config *Config) *sender {
@@ -73,6 +75,11 @@ func (s *sender) send(ctx context.Context, requests []sdk.Request, answers []sdk
 	group, groupCtx := errgroup.WithContext(ctx)
 	var overspent atomic.Bool
 	for sent := 0; sent < len(requests) && s.acquire(groupCtx); {
+		if stop := s.stopped.Load(); stop != nil {
+			<-s.slots
+			group.Go(func() error { return *stop })
+			break
+		}
 		from, to := sent, sent+s.shared.spend(min(s.batchSize, len(requests)-sent))
 		if sent = to; from == to {
 			<-s.slots
@@ -92,6 +99,9 @@ func (s *sender) send(ctx context.Context, requests []sdk.Request, answers []sdk
 			}
 			if answered != nil {
 				err = cmp.Or(err, answered(from, to))
+			}
+			if err != nil && groupCtx.Err() == nil {
+				s.stopped.CompareAndSwap(nil, &err)
 			}
 			return err
 		})
