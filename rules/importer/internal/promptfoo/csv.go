@@ -16,6 +16,10 @@ import (
 
 // readCSV returns a list with a map for each line. Like promptfoo, it forgives a quote inside a cell.
 func readCSV(text string) (*tree.Node, error) {
+	// Editors leave spaces after the last quote, where they can belong to no cell.
+	if trimmed := strings.TrimRight(text, " \t\r\n"); strings.HasSuffix(trimmed, `"`) {
+		text = trimmed
+	}
 	lines, err := readCells(text, false)
 	if errors.Is(err, csv.ErrBareQuote) {
 		lines, err = readCells(text, true)

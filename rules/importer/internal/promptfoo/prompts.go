@@ -140,12 +140,15 @@ func splitPrompts(text string) (sources []string) {
 
 func csvPrompts(text string) (sources []string, err error) {
 	lines, err := readCSV(text)
+	if err != nil {
+		return nil, unsupported(err.Error())
+	}
 	for _, line := range lines.Children() {
 		if source := line.Get("prompt").Text(); source != "" {
 			sources = append(sources, source)
 		}
 	}
-	if err != nil || len(sources) == 0 {
+	if len(sources) == 0 {
 		return nil, unsupported("prompts in CSV need a header with the column prompt")
 	}
 	return sources, nil
