@@ -7,6 +7,7 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/hosted"
 	"github.com/jostle/jostle/engine/internal/invalid"
+	"github.com/jostle/jostle/engine/internal/locale"
 	"github.com/jostle/jostle/engine/internal/perturb"
 	"github.com/jostle/jostle/engine/internal/perturb/audio"
 	"github.com/jostle/jostle/engine/internal/perturb/lists"
@@ -104,6 +105,7 @@ func loadCatalogue(ctx context.Context, document *suite.Document, options Option
 		Grounded:      predict.GroundedCheck(),
 		Similar:       predict.SimilarCheck(),
 		ReadFile:      readNamedFile,
+		Language:      locale.Canonical,
 	}
 	for _, spec := range tasks() {
 		catalogue.Tasks = append(catalogue.Tasks, suiteTask(spec))

@@ -20,6 +20,10 @@ type Perturbation struct {
 	List string
 	// DefaultProb is the share of sites that change where a test gives no prob. Zero means all.
 	DefaultProb float64
+	// InLanguage, if set, is given the suite's language, as a tag such as en or pt-BR, and returns the
+	// parameters for New, leaving those given unchanged. An error, such as "has no words for German",
+	// skips the test.
+	InLanguage func(tag string, given Params) (Params, error)
 	// New is called once for each use in a suite. It refuses parameters that are out of range.
 	New func(Params) (Perturber, error)
 }

@@ -53,6 +53,7 @@ func (d *Document) Compile(catalogue Catalogue) (*Suite, error) {
 	c.offerFunctions()
 	c.defaults = c.read(c.root.table("defaults"), " in [defaults]", defaultKeys())
 	c.tests()
+	c.language()
 	if err := c.err(); err != nil {
 		return nil, err
 	}
@@ -152,6 +153,9 @@ func (c *compiler) fingerprint(root *source.Node) string {
 	delete(content, "$schema")
 	delete(content, "version")
 	content["task"], content["seed"] = c.suite.Task, int(c.suite.Seed)
+	if content["language"] = c.suite.Language; c.suite.Language == "" || c.suite.Language == defaultLanguage {
+		delete(content, "language")
+	}
 	data := map[string]any{}
 	if given, ok := content["data"].(map[string]any); ok {
 		maps.Copy(data, given)

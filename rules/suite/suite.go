@@ -18,6 +18,8 @@ type Catalogue struct {
 	// Grounded answers grounded(text, passages) for such a suite too, and Similar answers similar(a, b) for
 	// one that has [models.embedder].
 	Grounded, Similar *sdk.Check
+	// Language, if set, checks a language tag and returns its usual spelling.
+	Language func(tag string) (string, error)
 	// ReadFile reads a file that the suite names. Nil refuses all such files.
 	ReadFile func(path string) ([]byte, error)
 	// Fetch gets and verifies a pack or a plugin that has an address or a key. Nil refuses them.
@@ -40,7 +42,9 @@ type Suite struct {
 	Dir  string
 	Task string
 	Seed int64
-	Data Data
+	// Language is the tag of the data's language, or "" where the suite leaves it to be English.
+	Language string
+	Data     Data
 	// Model is nil for a policy. For asr-nlu, ASR and NLU stand in its place.
 	Model, ASR, NLU, Judge *Model
 	// Helpers are the models of [models.NAME], by name.
