@@ -11,6 +11,8 @@ type block struct {
 	height int
 	// entry leads to its start, and exit to its end from the branches so far.
 	entry, exit path
+	// ways counts the branches to its end. It was opened and last left at these instructions.
+	ways, opened, left int
 	// op is OpElse for an if once that is passed.
 	op byte
 }
@@ -28,8 +30,10 @@ func (f *function) open(out []byte, op byte, r *wasm.Reader) []byte {
 	b.height = max(f.height-b.params, 0)
 	f.countBranch(b.arity)
 	b.op, b.entry, b.exit = op, f.path, noPath
+	b.ways, b.opened, b.left = 0, f.addresses.now, 0
 	if op == wasm.OpLoop {
 		b.loops++
+		f.addresses.joined = f.addresses.now
 		f.loops, f.nesting = f.loops+1, max(f.nesting, b.loops)
 		f.countSpending(f.globals)
 	}
@@ -64,6 +68,7 @@ func (f *function) otherwise() {
 	b := &f.blocks[len(f.blocks)-1]
 	b.op, b.exit = wasm.OpElse, b.exit.join(f.path)
 	f.height, f.path = b.height+b.params, b.entry
+	f.addresses.leave(*b)
 	f.countBranch(b.arity)
 }
 
@@ -74,6 +79,10 @@ func (f *function) close(out []byte) []byte {
 		out = append(out, wasm.OpBr, 0, wasm.OpEnd)
 	}
 	b := f.blocks[last]
+	if f.path != noPath {
+		b.ways++
+	}
+	f.addresses.leave(b)
 	f.height, f.path = b.height, f.path.join(b.exit)
 	if b.op == wasm.OpIf {
 		f.path = f.path.join(b.entry)
@@ -90,6 +99,7 @@ func (f *function) label(r *wasm.Reader) int {
 	target := &f.blocks[last-r.Index(len(f.blocks), "label")]
 	f.countBranch(target.arity)
 	if target.op != wasm.OpLoop {
+		target.ways, target.left = target.ways+1, f.addresses.now
 		target.exit = target.exit.join(f.path)
 	}
 	return f.blocks[last].level - target.level

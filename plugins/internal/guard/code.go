@@ -43,7 +43,7 @@ func (f *function) scratchLocal() int { return f.locals + 1 }
 
 func (f *function) rewrite(r *wasm.Reader, signature arity) {
 	f.atMost(len(r.Rest), maxBodyBytes, "bytes")
-	f.tally = tally{}
+	f.tally = tally{addresses: f.addresses}
 	f.cost, f.locals = 1+len(r.Rest)/bytesPerFuel, signature.params
 	groups := r.Count(maxLocals, "locals in one function")
 	f.head = wasm.AppendUint(f.head[:0], groups+1)
@@ -59,6 +59,7 @@ func (f *function) rewrite(r *wasm.Reader, signature arity) {
 	f.allLocals += f.locals
 	wasm.AtMost(f.allLocals, maxModuleLocals, "locals")
 
+	f.addresses.reset(f.locals)
 	f.instructions(r, signature)
 	r.Finish()
 	f.countSpending(f.globals)
@@ -108,7 +109,9 @@ func (f *function) instructions(r *wasm.Reader, signature arity) {
 				out = wasm.AppendUint(out, f.label(r))
 			}
 		case wasm.OpLocalGet, wasm.OpLocalSet, wasm.OpLocalTee:
-			out = wasm.AppendUint(append(out, op), r.Index(f.locals, "local"))
+			local := r.Index(f.locals, "local")
+			f.addresses.useLocal(op, local)
+			out = instruction(out, op, local)
 		case wasm.OpCall, wasm.OpCallIndirect:
 			// Telling each callee the depth spares every way out of a function from undoing it.
 			f.countCall(f.callee(op, *r), f.globals)

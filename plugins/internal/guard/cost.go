@@ -17,6 +17,8 @@ type Cost struct {
 	Slowest time.Duration
 	// Largest has the bytes that the functions take which need most while they compile, the most first.
 	Largest [4]int64
+	// Code is the bytes of machine code for the whole module.
+	Code int64
 	// Interpreting is the bytes that the interpreter needs for the whole module.
 	Interpreting int64
 	// Costliest is the index of the function that is furthest from compiling.
@@ -62,6 +64,7 @@ type tally struct {
 	// branches counts the places where control forks or joins.
 	branches, calls, loops, nesting int
 	path                            path
+	addresses                       addresses
 	// walked counts the branches that the compiler goes back over, and copied the addresses that it copies.
 	walked, copied int64
 	// height is that of the operand stack or more, and tallest its most.
@@ -76,6 +79,7 @@ func (t *tally) push(n int) {
 // count takes in an instruction, but for what depends on its operands.
 func (t *tally) count(op byte) {
 	t.steps++
+	t.addresses.now++
 	t.weight += int(weights[op])
 	t.push(int(effects[op]))
 	switch {
@@ -83,7 +87,9 @@ func (t *tally) count(op byte) {
 		t.walkBack()
 	case op >= wasm.OpFirstAccess && op <= wasm.OpLastAccess, op == wasm.OpVector:
 		t.walkBack()
-		t.lengthen(0, 1)
+		if t.addresses.isNew(op) {
+			t.lengthen(0, 1)
+		}
 	case op == wasm.OpIf, op == wasm.OpBrIf:
 		t.lengthen(1, 0)
 	}
@@ -120,6 +126,7 @@ func vectorEffect(r wasm.Reader) int {
 // countSpending takes in the code that the guard adds to spend fuel.
 func (t *tally) countSpending(globals int) {
 	t.steps += 24
+	t.addresses.joined = t.addresses.now
 	for range 3 {
 		t.fork()
 		t.lengthen(1, 0)
@@ -179,14 +186,17 @@ const (
 	readingStepBytes = 200
 )
 
+// typeValueBytes is the machine code that passes one parameter or result between the host and a guest.
+const typeValueBytes = 32
+
 // estimate adds the function that was just read to the module's cost.
 func (f *function) estimate(index int) {
 	variables, branches, weight := float64(f.locals+f.globals+f.tallest+4), float64(f.branches+1), float64(f.weight+f.locals)
 	crossings, nesting := variables*branches, float64(f.nesting)
 	// Each variable may need a place of its own at each join, and be saved at each call.
-	bytes := 500*weight + 2000*branches + crossings*(150+variables/8) + 20*variables*float64(f.calls) + 60*float64(f.copied)
-	nanoseconds := 2000*weight + 2*weight*variables + 2*branches*branches + 30*float64(f.walked) + 100*float64(f.copied) +
-		crossings*(300+3*variables+30*nesting+nesting*nesting/10+float64(f.loops))
+	bytes := 500*weight + 2000*branches + crossings*(150+variables/8) + 20*variables*float64(f.calls) + 40*float64(f.copied)
+	nanoseconds := 2000*weight + 2*weight*variables + 2*branches*branches + 40*float64(f.walked) + 100*float64(f.copied) +
+		crossings*(300+3*variables+30*nesting+nesting*nesting/10+4*float64(f.loops))
 
 	c := &f.Cost
 	c.Slowest = max(c.Slowest, time.Duration(min(nanoseconds, float64(time.Hour))))
@@ -198,6 +208,7 @@ func (f *function) estimate(index int) {
 	if share := max(nanoseconds/float64(maxFunctionTime), bytes/maxCompilerBytes); share > c.share {
 		c.share, c.Costliest = share, index
 	}
+	c.Code += int64(4*weight + 2*crossings)
 	steps := int64(f.steps + f.locals)
 	c.Interpreting += keptStepBytes*steps + readingStepBytes*max(steps-f.mostSteps, 0)
 	f.mostSteps = max(f.mostSteps, steps)

@@ -50,7 +50,7 @@ const (
 	maxLocals       = 50_000
 	maxBlocks       = 250_000
 	// The runtime writes code for each type, and a byte for each local, before it can be stopped.
-	maxTypeValues   = 12_000_000
+	maxTypeValues   = 8_000_000
 	maxModuleLocals = 1 << 27
 )
 

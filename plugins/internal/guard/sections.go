@@ -102,6 +102,7 @@ func (m *rewriter) typeSection(out []byte, r *wasm.Reader) []byte {
 		t := arity{copyTypes(maxParams, "parameters in one type"), copyTypes(maxResults, "results in one type")}
 		m.types = append(m.types, t)
 		values += t.params + t.results
+		m.Cost.Code = typeValueBytes * int64(values)
 		wasm.AtMost(values, maxTypeValues, "parameters and results in its types")
 	}
 	return append(out, wasm.TypeFunction, 1, wasm.TypeI32, 1, wasm.TypeI32)

@@ -16,8 +16,11 @@ const (
 	maxLoadWait = 2 * time.Minute
 	// maxLoadBytes leaves room, under 1 GB, for what is allocated between two looks.
 	maxLoadBytes = 850 << 20
-	largeBytes   = 4 << 20
-	lookEvery    = 20 * time.Millisecond
+	// A module with less machine code than smallCodeBytes cannot fill the budget. One with more than
+	// cachedCodeBytes is not cached, since writing it would take one more copy.
+	smallCodeBytes  = 32 << 20
+	cachedCodeBytes = 230 << 20
+	lookEvery       = 20 * time.Millisecond
 )
 
 // overBudgetError is the end of a load that was stopped.
@@ -29,8 +32,10 @@ func (e overBudgetError) Error() string {
 
 // budget is what one load may spend, and where it began.
 type budget struct {
-	time     time.Duration
+	time time.Duration
+	// bytes is what the heap may grow by. It is the whole process's, so only a large module is stopped for it.
 	bytes    int64
+	large    bool
 	started  time.Time
 	computed time.Duration
 	held     int64
@@ -38,6 +43,21 @@ type budget struct {
 
 func newBudget() budget {
 	return budget{time: maxLoadTime, bytes: maxLoadBytes, started: time.Now(), computed: processTime(), held: heldBytes()}
+}
+
+// toCompile leaves room for the copies of the machine code that are made after the last chance to
+// stop. The code is no more than its estimate, and no more than what the heap has grown by.
+func (b budget) toCompile(guarded prepared, cached bool) budget {
+	if guarded.compilers == 0 {
+		return b
+	}
+	copies := int64(1)
+	if cached {
+		copies = 2
+	}
+	b.large = guarded.Cost.Code >= smallCodeBytes
+	b.bytes = max(b.bytes-copies*guarded.Cost.Code, (b.bytes+copies*int64(len(guarded.Binary)))/(copies+1))
+	return b
 }
 
 func (b budget) checkTime() error {
@@ -58,9 +78,8 @@ func heldBytes() int64 {
 }
 
 // watch returns a context that ends once the budget is spent, and a function that ends the watch.
-// It collects garbage before that fills the budget. The heap is the whole process's, so only a
-// large module is stopped for it: the estimate holds a small one.
-func (b budget) watch(ctx context.Context, large bool) (context.Context, func()) {
+// It collects garbage before that fills the budget.
+func (b budget) watch(ctx context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	var watching sync.WaitGroup
 	watching.Go(func() {
@@ -70,8 +89,8 @@ func (b budget) watch(ctx context.Context, large bool) (context.Context, func())
 			if heldBytes()-b.held > collectAt {
 				runtime.GC()
 				live := liveBytes() - b.held
-				if large && live > b.bytes {
-					cancel(overBudgetError{size(b.bytes) + " of memory"})
+				if b.large && live > b.bytes {
+					cancel(overBudgetError{"1 GB of memory"})
 				}
 				collectAt = max(collectAt, live+b.bytes/8)
 			}

@@ -24,8 +24,7 @@ const markerPrefix = "jostle_abi_"
 // verify gives the module's sha256, and works it out only once. Until it succeeds, the module is only
 // checksummed, and never parsed.
 func Compile(ctx context.Context, binary []byte, verify func() (string, error), options Options) (*Module, error) {
-	ctx, stop := newBudget().watch(ctx, len(binary) >= largeBytes)
-	defer stop()
+	limits := newBudget()
 	if options.CacheDir = privateDir(options.CacheDir); options.CacheDir != "" {
 		sweep(options.CacheDir, time.Now())
 	}
@@ -33,7 +32,7 @@ func Compile(ctx context.Context, binary []byte, verify func() (string, error), 
 	if kept, err := readPrepared(path); err == nil {
 		// What is kept is all but surely this module, so it loads while the hash is worked out.
 		go func() { _, _ = verify() }()
-		m, err := compilePrepared(ctx, kept, options)
+		m, err := compilePrepared(ctx, kept, limits, options)
 		if sum, mismatch := verify(); mismatch == nil && sum == kept.sum {
 			return m, err
 		} else if err == nil {
@@ -44,7 +43,10 @@ func Compile(ctx context.Context, binary []byte, verify func() (string, error), 
 	if err != nil {
 		return nil, err
 	}
+	// The caps bound this step, which is watched only for its garbage.
+	_, stop := limits.watch(ctx)
 	guarded, err := prepare(binary, sum)
+	stop()
 	if err != nil {
 		return nil, err
 	}
@@ -52,10 +54,10 @@ func Compile(ctx context.Context, binary []byte, verify func() (string, error), 
 		// A cache that cannot be written only costs the next run some time.
 		_ = guarded.write(path)
 	}
-	return compilePrepared(ctx, guarded, options)
+	return compilePrepared(ctx, guarded, limits, options)
 }
 
-func compilePrepared(ctx context.Context, guarded prepared, options Options) (*Module, error) {
+func compilePrepared(ctx context.Context, guarded prepared, limits budget, options Options) (*Module, error) {
 	if need := int64(guarded.Pages) * wasm.PageBytes; need > options.Memory {
 		return nil, fmt.Errorf("the module starts with %s of memory, and its limit is %s; raise `memory`", size(need), size(options.Memory))
 	}
@@ -63,10 +65,12 @@ func compilePrepared(ctx context.Context, guarded prepared, options Options) (*M
 		return nil, err
 	}
 	m := &Module{Options: options, SHA256: guarded.sum, Imports: guarded.Imports, data: guarded.data, slots: make(chan struct{}, runtime.GOMAXPROCS(0)), uses: map[string]*Use{}}
-	if options.CacheDir != "" && guarded.compilers > 0 {
+	if options.CacheDir != "" && guarded.compilers > 0 && guarded.Cost.Code <= cachedCodeBytes {
 		// Without a cache, the module is only slower to load.
 		m.cache, _ = wazero.NewCompilationCacheWithDir(ownFolder(options.CacheDir))
 	}
+	ctx, stop := limits.toCompile(guarded, m.cache != nil).watch(ctx)
+	defer stop()
 	err := m.compile(ctx, guarded)
 	if err != nil && m.cache != nil && ctx.Err() == nil {
 		// The fault may be that of a damaged or read-only cache, which is then emptied.

@@ -42,7 +42,7 @@ func TestTheWorstShapesAllocateInStepWithTheirEstimates(t *testing.T) {
 			}
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			m, err := compilePrepared(t.Context(), prepared{Module: guarded, compilers: compilers}, Options{Memory: 1 << 20})
+			m, err := compilePrepared(t.Context(), prepared{Module: guarded, compilers: compilers}, newBudget(), Options{Memory: 1 << 20})
 			if err != nil {
 				t.Fatalf("%s: %v", shape.Name, err)
 			}
@@ -97,6 +97,14 @@ func TestAnInterpretedModuleAnswersAndKeepsItsLimits(t *testing.T) {
 	}
 }
 
+func TestALongMatchThroughOneLocalIsCompiled(t *testing.T) {
+	arm := w.Seq(w.Code{0x02, 0x40}, w.Get(0), w.Load, w.Op(0x0d, 0), w.Code{0x0f, 0x0b})
+	p, err := prepare(w.Module{Funcs: []w.Func{{Params: []byte{w.I32}, Body: bytes.Repeat(arm, 5000)}}}.Bytes(), "")
+	if err != nil || p.compilers == 0 {
+		t.Fatalf("%d compilers, %v", p.compilers, err)
+	}
+}
+
 func TestARefusalNamesTheFunctionAndTheCure(t *testing.T) {
 	funcs := []w.Func{{}, costly}
 	for range 20_000 {
@@ -114,11 +122,11 @@ func TestALoadStopsWhenItsBudgetIsSpent(t *testing.T) {
 		t.Fatal(err)
 	}
 	noTime, noMemory := newBudget(), newBudget()
-	noTime.time, noMemory.bytes, noMemory.held = 0, 1<<10, 0
-	for want, spent := range map[string]budget{"more than 0s to compile": noTime, "more than 1 KiB of memory to compile": noMemory} {
-		ctx, stop := spent.watch(t.Context(), true)
+	noTime.time, noMemory.bytes, noMemory.held, noMemory.large = 0, 1<<10, 0, true
+	for want, spent := range map[string]budget{"more than 0s to compile": noTime, "more than 1 GB of memory to compile": noMemory} {
+		ctx, stop := spent.watch(t.Context())
 		<-ctx.Done()
-		_, err := compilePrepared(ctx, guarded, Options{Memory: 1 << 20})
+		_, err := compilePrepared(ctx, guarded, newBudget(), Options{Memory: 1 << 20})
 		if stop(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %q", err, want)
 		}

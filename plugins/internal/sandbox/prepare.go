@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,7 +17,7 @@ import (
 
 // revision is a hash of the code that prepares a module and of wazero's version, which a test keeps
 // true. It names the cache's folder, so that no module runs under an older guard.
-const revision = "c6f9d621db1257bb"
+const revision = "f54ff2ef33765f4a"
 
 // prepared is a guarded module with its data, and the sha256 of the original.
 type prepared struct {
@@ -74,7 +75,7 @@ func preparedPath(cacheDir string, module []byte) string {
 
 func (p prepared) write(path string) error {
 	out := wasm.AppendVector(make([]byte, crc32.Size), p.sum)
-	out = wasm.AppendUint(out, p.compilers)
+	out = wasm.AppendUint(wasm.AppendUint(out, p.compilers), min(p.Cost.Code, math.MaxInt32))
 	out = wasm.AppendUint(wasm.AppendUint(out, p.Pages), len(p.Imports))
 	for _, imported := range p.Imports {
 		out = wasm.AppendVector(wasm.AppendVector(out, imported.Namespace), imported.Name)
@@ -94,7 +95,7 @@ func readPrepared(path string) (p prepared, err error) {
 	if checksum := binary.LittleEndian.Uint32(r.Take(crc32.Size)); checksum != crc32.ChecksumIEEE(r.Rest) {
 		return p, wasm.ErrTruncated
 	}
-	p = prepared{sum: string(r.Vector()), compilers: int(r.U32()), Module: &guard.Module{Pages: r.U32()}}
+	p = prepared{sum: string(r.Vector()), compilers: int(r.U32()), Module: &guard.Module{Cost: guard.Cost{Code: int64(r.U32())}, Pages: r.U32()}}
 	for range r.U32() {
 		p.Imports = append(p.Imports, guard.Import{Namespace: string(r.Vector()), Name: string(r.Vector())})
 	}

@@ -87,6 +87,9 @@ var Shapes = []Shape{
 	{"checked addresses", func(n int) []Func {
 		return one(0, times(n, unknown, Load, Load, keep), times(n, openBlock, leaveIf, closeBlock))
 	}},
+	{"one address at joins", func(n int) []Func {
+		return one(0, times(n, unknown, Load, keep, unknown, Load, If()))
+	}},
 	{"loops", func(n int) []Func { return one(0, times(n, While(unknown))) }},
 	{"nested loops", func(n int) []Func {
 		return one(20, times(n, openLoop), changeAll(20), times(n, leaveIf, closeBlock), useAll(20))
