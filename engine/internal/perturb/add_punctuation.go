@@ -13,22 +13,39 @@ func addPunctuation() sdk.Perturbation {
 		Doc:     "Ends the text with a punctuation mark, unless it has one there.",
 		Example: "See you at noon",
 		Params: []sdk.Param{
-			{Name: "whitelist", Kind: sdk.Strings, Doc: `The marks to choose from. By default, the seven in "!?,.-:;".`},
+			{Name: "whitelist", Kind: sdk.Strings, Doc: `The marks to choose from. By default, the language's, which for English are the seven in "!?,.-:;".`},
 		},
+		InLanguage: withPunctuation,
 		New: func(params sdk.Params) (sdk.Perturber, error) {
 			own, err := marksOf(params, "")
 			if err != nil {
 				return nil, err
 			}
-			choices, closing := params.Strings("whitelist"), closingMarks+own
+			usual := punctuationOf(params)
+			choices, closing := params.Strings("whitelist"), closingMarks+usual.typedStops+own
 			if len(choices) == 0 {
-				choices = []string{"!", "?", ",", ".", "-", ":", ";"}
+				choices = usual.endings
 			}
 			return prose.Each(func(d *prose.Draft) {
-				if end := sentenceEnd(d); end > 0 && !strings.ContainsRune(closing, d.Before(end)) {
+				switch end := sentenceEnd(d); {
+				case end == 0 || strings.ContainsRune(closing, d.Before(end)):
+				case usual.inverts:
+					addInPairs(d, end, d.Pick(choices))
+				default:
 					d.Insert(end, d.Pick(choices))
 				}
 			}), nil
 		},
 	}
+}
+
+// addInPairs also opens the sentence with the inverted mark, unless it has one.
+func addInPairs(d *prose.Draft, end int, mark string) {
+	start := sentenceStart(d, end)
+	sentence, opening := d.Text[start:end], invertedMarks[rune(mark[0])]
+	if opening == "" || sentence == "" || strings.ContainsAny(sentence, "¿¡") {
+		d.Insert(end, mark)
+		return
+	}
+	d.Site(sdk.Edit{Start: start, End: start, Text: opening}, sdk.Edit{Start: end, End: end, Text: mark})
 }

@@ -11,16 +11,17 @@ import (
 
 func addTypo() sdk.Perturbation {
 	return sdk.Perturbation{
-		Name:    "add_typo",
-		Doc:     "Makes one slip in a word: a nearby key, a letter that sounds alike, or a letter swapped, left out or doubled.",
-		Example: "The service was excellent.",
-		New: func(sdk.Params) (sdk.Perturber, error) {
-			layout := keyboard.Named("qwerty")
+		Name:       "add_typo",
+		Doc:        "Makes one slip in a word: a nearby key, a letter that sounds alike, or a letter swapped, left out or doubled.",
+		Example:    "The service was excellent.",
+		InLanguage: inSpacedLanguages,
+		New: func(params sdk.Params) (sdk.Perturber, error) {
+			english, layout := languageOf(params).IsEnglish(), keyboard.Named(ownLayout(languageOf(params)))
 			return garbleWords(func(d *prose.Draft, w prose.Word) string {
 				if w.Has(prose.Digit) {
 					return d.Of(w)
 				}
-				return mistype(d, w, layout)
+				return mistype(d, w, layout, english)
 			}), nil
 		},
 	}
@@ -35,14 +36,15 @@ const (
 	omissionBound   = 90
 )
 
-// soundAlikes holds the letters that a speller puts in a letter's place, the likelier ones repeated.
+// soundAlikes holds the letters that a speller of English puts in a letter's place, the likelier ones repeated.
 var soundAlikes = [utf8.RuneSelf]string{
 	'a': "eeeio", 'e': "aaaiio", 'i': "eeeay", 'o': "aauue", 'u': "ooae", 'y': "iie",
 	'c': "ssk", 's': "ccz", 'k': "c", 'z': "s", 'm': "n", 'n': "m", 'd': "t", 't': "d",
 	'b': "p", 'p': "b", 'f': "v", 'v': "f", 'g': "j", 'j': "g",
 }
 
-func mistype(d *prose.Draft, w prose.Word, layout *keyboard.Layout) string {
+// mistype hits no nearby key if layout is nil.
+func mistype(d *prose.Draft, w prose.Word, layout *keyboard.Layout, english bool) string {
 	start := w.Start + d.Rand.IntN(w.End-w.Start)
 	for start > w.Start && (!d.IsBorder(start) || !unicode.IsLetter(d.After(start))) {
 		start--
@@ -55,7 +57,12 @@ func mistype(d *prose.Draft, w prose.Word, layout *keyboard.Layout) string {
 	}
 	head, letter, tail := d.Text[w.Start:start], d.Text[start:end], d.Text[end:w.End]
 
-	if roll < nearbyKeyBound && len(letter) == 1 && len(layout.Around(rune(letter[0]))) > 0 {
+	if !english && roll < nearbyKeyBound && layout != nil {
+		if missed := missOneKey(d, letter, layout); missed != letter {
+			return d.Join(head, missed, tail)
+		}
+	}
+	if english && roll < nearbyKeyBound && len(letter) == 1 && len(layout.Around(rune(letter[0]))) > 0 {
 		if alike := soundAlikes[letter[0]]; roll < soundAlikeBound && alike != "" {
 			at := d.Rand.IntN(len(alike))
 			return d.Join(head, alike[at:at+1], tail)
@@ -71,7 +78,11 @@ func mistype(d *prose.Draft, w prose.Word, layout *keyboard.Layout) string {
 			return d.Join(head, next, letter, tail[len(next):])
 		}
 	}
-	if roll < omissionBound && len(head)+len(tail) > 1 {
+	left := len(head) + len(tail)
+	if !english {
+		left = utf8.RuneCountInString(head) + utf8.RuneCountInString(tail)
+	}
+	if roll < omissionBound && left > 1 {
 		return d.Join(head, tail)
 	}
 	return d.Join(head, letter, letter, tail)

@@ -7,9 +7,13 @@ import (
 
 func lowercase() sdk.Perturbation {
 	return sdk.Perturbation{
-		Name:    "lowercase",
-		Doc:     "Writes words in small letters.",
-		Example: "Ann flew to New York.",
-		New:     fixed(func(d *prose.Draft) { d.RecaseWords(prose.Upper) }),
+		Name:       "lowercase",
+		Doc:        "Writes words in small letters.",
+		Example:    "Ann flew to New York.",
+		InLanguage: inAnyLanguage,
+		New: recasing(
+			func(d *prose.Draft) { d.RecaseWords(prose.Upper) },
+			func(d *prose.Draft, c *casers) { recaseWords(d, prose.Upper, c.lower) },
+		),
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 // All returns the perturbations, sorted by name. A dictionary is loaded when it is first used.
 func All() []sdk.Perturbation {
-	return []sdk.Perturbation{
+	return withLanguages([]sdk.Perturbation{
 		addAbbreviation(),
 		addContext(),
 		addContraction(),
@@ -46,7 +46,7 @@ func All() []sdk.Perturbation {
 		titlecase(),
 		typographicPunctuation(),
 		uppercase(),
-	}
+	})
 }
 
 // garbleWords makes a Perturber that proposes garble's result for each word. Where that happens to

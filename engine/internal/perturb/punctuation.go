@@ -3,13 +3,83 @@ package perturb
 import (
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
+	"github.com/jostle/jostle/engine/internal/locale"
 	"github.com/jostle/jostle/engine/internal/perturb/internal/prose"
 	"github.com/jostle/jostle/sdk"
 )
 
-// closingMarks end a text in English and in Chinese or Japanese.
-const closingMarks = "!?,.-:;…。！？，"
+const (
+	// stops end a sentence, and closingMarks a text, in any of the scripts.
+	stops        = ".!?…。！？．।॥؟۔"
+	closingMarks = "!?,.-:;…。！？，．、；：।॥؟۔،؛"
+)
+
+// punctuation is how a language sets its marks.
+type punctuation struct {
+	// endings are what add_punctuation chooses from.
+	endings []string
+	// quotes and innerQuotes are the opening and the closing mark for " and for '.
+	quotes, innerQuotes [2]string
+	// dash stands for a hyphen between spaces.
+	dash, ellipsis string
+	// typedStops are other characters that people type for a stop.
+	typedStops string
+	// inverts says that ¿ and ¡ open what ? and ! close.
+	inverts bool
+}
+
+var (
+	latinEndings = []string{"!", "?", ",", ".", "-", ":", ";"}
+	curled       = [2]string{"“", "”"}
+	curledSingle = [2]string{"‘", "’"}
+	guillemets   = [2]string{"«", "»"}
+	lowQuotes    = [2]string{"„", "“"}
+)
+
+var punctuations = map[string]punctuation{
+	"en": {endings: latinEndings},
+	"de": {endings: latinEndings, quotes: lowQuotes, innerQuotes: [2]string{"‚", "‘"}},
+	"fr": {endings: []string{" !", " ?", ",", ".", " :", " ;"}, quotes: [2]string{"«\u00a0", "\u00a0»"}, innerQuotes: curled},
+	"es": {endings: latinEndings, quotes: guillemets, innerQuotes: curled, inverts: true},
+	"pt": {endings: latinEndings, quotes: curled, innerQuotes: curledSingle},
+	"ru": {endings: latinEndings, quotes: guillemets, innerQuotes: lowQuotes, dash: "—"},
+	"tr": {endings: latinEndings, quotes: curled, innerQuotes: curledSingle},
+	"hi": {endings: []string{"।", "!", "?", ",", ";"}, quotes: curled, innerQuotes: curledSingle, typedStops: "|"},
+	"ar": {endings: []string{".", "!", "؟", "،", "؛", ":"}, quotes: guillemets, innerQuotes: curledSingle},
+	"zh": {endings: []string{"。", "！", "？", "，", "；", "："}, quotes: curled, innerQuotes: curledSingle, ellipsis: "……"},
+	"ja": {endings: []string{"。", "！", "？", "、"}, quotes: [2]string{"「", "」"}, innerQuotes: [2]string{"『", "』"}},
+}
+
+func punctuationOf(params sdk.Params) punctuation {
+	if tag := languageOf(params); !tag.IsEnglish() {
+		return punctuations[tag.Key()]
+	}
+	return punctuations["en"]
+}
+
+// withPunctuation serves the languages of punctuations, and any other once there is a whitelist.
+var withPunctuation = inLanguagesWith("punctuation", func(tag locale.Tag, params sdk.Params) bool {
+	_, known := punctuations[tag.Key()]
+	return known || len(params.Strings("whitelist")) > 0
+})
+
+// invertedMarks open a Spanish question or exclamation.
+var invertedMarks = map[rune]string{'?': "¿", '!': "¡"}
+
+// sentenceStart returns where the last sentence before an offset starts, after any dash.
+func sentenceStart(d *prose.Draft, end int) int {
+	start := 0
+	for at, r := range d.Text[:end] {
+		next := at + utf8.RuneLen(r)
+		if r == '\n' || strings.ContainsRune(stops, r) && next < end && unicode.IsSpace(d.After(next)) {
+			start = next
+		}
+	}
+	return end - len(strings.TrimLeft(d.Text[start:end], " \t\r\n-—"))
+}
 
 // marksOf reads a whitelist into one string, or returns the usual marks where there is none.
 func marksOf(params sdk.Params, usual string) (string, error) {
@@ -29,8 +99,8 @@ func marksOf(params sdk.Params, usual string) (string, error) {
 // quotes and brackets that close over a finished sentence.
 func sentenceEnd(d *prose.Draft) int {
 	_, end := d.Trimmed()
-	inside := len(strings.TrimRight(d.Text[:end], `"'”’»)] `))
-	if strings.ContainsRune(".!?…。！？", d.Before(inside)) {
+	inside := len(strings.TrimRight(d.Text[:end], "\"'”’»)] “‘«」』）\u00a0\u202f"))
+	if strings.ContainsRune(stops, d.Before(inside)) {
 		return inside
 	}
 	return end

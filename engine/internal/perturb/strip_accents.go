@@ -12,16 +12,23 @@ import (
 
 func stripAccents() sdk.Perturbation {
 	return sdk.Perturbation{
-		Name:    "strip_accents",
-		Doc:     "Takes the accents off Latin and Greek letters, as on a keyboard that lacks them.",
-		Example: "A naïve café in Łódź.",
-		New: fixed(func(d *prose.Draft) {
-			for _, w := range d.Words() {
-				if w.Has(prose.NonASCII) {
-					d.Replace(w.Start, w.End, withoutAccents(d.Of(w)))
-				}
+		Name:       "strip_accents",
+		Doc:        "Takes the accents off Latin and Greek letters, as on a keyboard that lacks them.",
+		Example:    "A naïve café in Łódź.",
+		InLanguage: inScripts("accents", "Latn", "Grek"),
+		New: func(params sdk.Params) (sdk.Perturber, error) {
+			bare := withoutAccents
+			if languageOf(params).Base() == "tr" {
+				bare = func(word string) string { return strings.ReplaceAll(withoutAccents(word), "ı", "i") }
 			}
-		}),
+			return prose.Each(func(d *prose.Draft) {
+				for _, w := range d.Words() {
+					if w.Has(prose.NonASCII) {
+						d.Replace(w.Start, w.End, bare(d.Of(w)))
+					}
+				}
+			}), nil
+		},
 	}
 }
 

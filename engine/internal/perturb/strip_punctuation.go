@@ -1,6 +1,7 @@
 package perturb
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jostle/jostle/engine/internal/perturb/internal/prose"
@@ -15,18 +16,40 @@ func stripPunctuation() sdk.Perturbation {
 		Params: []sdk.Param{
 			{Name: "whitelist", Kind: sdk.Strings, Doc: `The marks to remove. By default, those in "` + closingMarks + `".`},
 		},
+		InLanguage: inAnyLanguage,
 		New: func(params sdk.Params) (sdk.Perturber, error) {
-			marks, err := marksOf(params, closingMarks)
+			usual := punctuationOf(params)
+			marks, err := marksOf(params, closingMarks+usual.typedStops)
 			if err != nil {
 				return nil, err
 			}
-			marks += " "
+			if marks += " "; !languageOf(params).IsEnglish() {
+				// French sets a no-break space before ? and !.
+				marks += "\u00a0\u202f"
+			}
 			return prose.Each(func(d *prose.Draft) {
 				end := sentenceEnd(d)
-				if start := len(strings.TrimRight(d.Text[:end], marks)); start > 0 {
+				switch start := len(strings.TrimRight(d.Text[:end], marks)); {
+				case start == 0 || start == end:
+				case usual.inverts:
+					stripInPairs(d, start, end)
+				default:
 					d.Replace(start, end, "")
 				}
 			}), nil
 		},
 	}
+}
+
+// stripInPairs also removes the inverted marks that the closing ones answer.
+func stripInPairs(d *prose.Draft, start, end int) {
+	edits := []sdk.Edit{{Start: start, End: end}}
+	for closing, opening := range invertedMarks {
+		at := strings.LastIndex(d.Text[:start], opening)
+		if at >= 0 && strings.ContainsRune(d.Text[start:end], closing) && !strings.ContainsRune(d.Text[at:start], closing) {
+			edits = append(edits, sdk.Edit{Start: len(strings.TrimRight(d.Text[:at], opening)), End: at + len(opening)})
+		}
+	}
+	slices.SortFunc(edits, func(a, b sdk.Edit) int { return a.Start - b.Start })
+	d.Site(edits...)
 }

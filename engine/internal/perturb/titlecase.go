@@ -7,10 +7,11 @@ import (
 
 func titlecase() sdk.Perturbation {
 	return sdk.Perturbation{
-		Name:    "titlecase",
-		Doc:     "Starts words with a capital, and keeps those that have one, such as NASA and iPhone, unless the whole text is in capitals.",
-		Example: "don't use the 3rd door",
-		New: fixed(func(d *prose.Draft) {
+		Name:       "titlecase",
+		Doc:        "Starts words with a capital, and keeps those that have one, such as NASA and iPhone, unless the whole text is in capitals.",
+		Example:    "don't use the 3rd door",
+		InLanguage: inAnyLanguage,
+		New: recasing(func(d *prose.Draft) {
 			words := d.WordsOutsideAddresses()
 			if !d.Shouted() {
 				d.CapitalizeWords(words)
@@ -19,6 +20,6 @@ func titlecase() sdk.Perturbation {
 			for _, w := range words {
 				d.Replace(w.Start, w.End, d.Capitalize(d.ToLower(d.Of(w))))
 			}
-		}),
+		}, titleWords),
 	}
 }

@@ -7,9 +7,13 @@ import (
 
 func uppercase() sdk.Perturbation {
 	return sdk.Perturbation{
-		Name:    "uppercase",
-		Doc:     "Writes words in capitals.",
-		Example: "The food was great.",
-		New:     fixed(func(d *prose.Draft) { d.RecaseWords(prose.Lower) }),
+		Name:       "uppercase",
+		Doc:        "Writes words in capitals.",
+		Example:    "The food was great.",
+		InLanguage: inAnyLanguage,
+		New: recasing(
+			func(d *prose.Draft) { d.RecaseWords(prose.Lower) },
+			func(d *prose.Draft, c *casers) { recaseWords(d, prose.Lower, c.upper) },
+		),
 	}
 }
