@@ -81,6 +81,7 @@ func addJobFlags(cmd *cobra.Command) func(args []string) (job.Job, error) {
 	flags.StringArrayVar(&j.Set, "set", nil, "override a key of the suite with `KEY=VALUE`, such as model.type=vader; may be repeated")
 	flags.StringArrayVar(&j.Only, "only", nil, "run only the test or sweep with this `NAME`; may be repeated")
 	flags.Int64Var(&seed, "seed", 0, "replace the suite's seed with `N`")
+	flags.StringVar(&j.Language, "language", "", "replace the suite's language with `TAG`, such as de or pt-BR")
 	flags.IntVar(&j.Limit, "limit", 0, "read only the first `N` rows")
 	flags.IntVar(&j.Shrink, "shrink", 0, "find the edits that matter in `N` of each test's first failing cases, spread over rows")
 	flags.Lookup("shrink").NoOptDefVal = "20"

@@ -33,6 +33,7 @@ type Job struct {
 	Set      []string `json:"set,omitempty"`
 	Only     []string `json:"only,omitempty"`
 	Seed     *int64   `json:"seed,omitempty"`
+	Language string   `json:"language,omitempty"`
 	Limit    int      `json:"limit,omitempty"`
 	Shrink   int      `json:"shrink,omitempty"`
 	AllCases bool     `json:"all_cases,omitempty"`
@@ -161,6 +162,9 @@ type setting struct{ key, value string }
 func (j Job) settings() (ofMatrix, others []setting, err error) {
 	if j.Seed != nil {
 		others = append(others, setting{"seed", fmt.Sprint(*j.Seed)})
+	}
+	if j.Language != "" {
+		others = append(others, setting{"language", j.Language})
 	}
 	for _, text := range j.Set {
 		switch key, value, ok := strings.Cut(text, "="); {

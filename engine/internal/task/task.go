@@ -3,6 +3,7 @@
 package task
 
 import (
+	"github.com/jostle/jostle/engine/internal/locale"
 	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/rules/suite"
 )
@@ -28,6 +29,8 @@ type Metric struct {
 // Config is what a scorer is made from.
 type Config struct {
 	Data suite.Data
+	// Language is the suite's.
+	Language locale.Tag
 	// DataDir is the folder of the first data file, or the suite's where there is none.
 	DataDir string
 	// HasExpected says that the data has an expected column, and Recorded that there is no model.

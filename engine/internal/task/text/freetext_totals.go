@@ -53,7 +53,7 @@ func (s *freeText) scores(item *task.Item) *rowScores {
 	}
 	for _, reference := range slices.DeleteFunc(references, func(r reply) bool { return r.missing != "" }) {
 		for _, reading := range readings {
-			scores := score(reading, reference.text)
+			scores := s.score(reading, reference.text)
 			row.best.raise(scores)
 			trueMatch = trueMatch || scores[0] == 1 && !numbersDiffer(reading, reference.text)
 		}
@@ -69,7 +69,7 @@ func (best *overlapScores) raise(scores overlapScores) {
 	}
 }
 
-func score(output, reference string) overlapScores {
+func (s *freeText) score(output, reference string) overlapScores {
 	m := overlap.Borrow()
 	defer m.Release()
 	style := overlap.StyleFor(output, reference)
@@ -77,6 +77,10 @@ func score(output, reference string) overlapScores {
 	match, tokenF1 := 0.0, m.TokenF1(m.A, m.B)
 	if slices.Equal(m.A, m.B) || sameContainer(output, reference) {
 		match, tokenF1 = 1, 1
+	}
+	if !s.config.Language.IsEnglish() {
+		// The published way cuts a word at each accented letter.
+		style = overlap.Universal
 	}
 	m.A, m.B = overlap.Words(m.A, output, style), overlap.Words(m.B, reference, style)
 	return overlapScores{match, tokenF1, m.Rouge1(m.A, m.B), m.Rouge2(m.A, m.B), m.RougeL(m.A, m.B)}
