@@ -10,6 +10,6 @@ func addSpeechToTextTypo() sdk.Perturbation {
 		Name:    "add_speech_to_text_typo",
 		Doc:     "Replaces words by common words that sound the same, as a speech recogniser might.",
 		Example: "Their flight leaves in one hour.",
-		New:     fromDictionary(lexicon.Homophones, swapSpelling),
+		New:     fromDictionary(lexicon.Homophones, swapSlip),
 	}
 }

@@ -21,30 +21,112 @@ func adjectiveAntonymSwap() sdk.Perturbation {
 		Doc:            "Replaces adjectives by their opposites, and mends a or an.",
 		Example:        "It was a cheap room with friendly staff.",
 		ChangesMeaning: true,
-		New:            fromDictionary(lexicon.Antonyms, swapAdjective),
+		New:            fromDictionary(lexicon.Antonyms, swapAntonym),
 	}
 }
 
-// swapSynonym leaves an adjective that governs a preposition, which its synonym may not take: "happy with".
 func swapSynonym(d *prose.Draft, m lexicon.Match) {
-	if !d.Spaced(m.Last) || !d.Is(m.Last+1, "with", "of") {
-		swapAdjective(d, m)
+	if m.Phrase == "many" && !precedesPlural(d, m) {
+		return
 	}
-}
-
-func swapAdjective(d *prose.Draft, m lexicon.Match) {
-	if !isAdverb(d, m) {
+	takesStress := m.Phrase == "bad" || m.Phrase == "nice" || m.Phrase == "great"
+	if isSwappable(d, m) && (keepsDegree(d, m) || takesStress && !isNegated(d, m.First)) {
 		swapSense(d, m)
 	}
 }
 
-// isAdverb reports whether an adjective says how something is done, as in "works really great".
-func isAdverb(d *prose.Draft, m lexicon.Match) bool {
-	verb := m.First - 1
-	if d.Spaced(verb-1) && d.Is(verb, "so", "very", "really", "pretty", "just", "quite") {
-		verb--
+// swapAntonym leaves adjectives in pairs, since one may have no opposite: "sweet and bad".
+func swapAntonym(d *prose.Draft, m lexicon.Match) {
+	if (isSwappable(d, m) || isCompared(d, m)) && !isPaired(d, m) && !namesFan(d, m) {
+		swapSense(d, m)
 	}
-	return d.Spaced(verb) && (d.Is(verb, "work", "works", "worked", "working", "fit", "fits", "performs", "performed") ||
-		d.Is(verb, "do", "does", "did", "doing", "done", "run", "runs", "ran", "running", "play", "plays", "played",
-			"hold", "holds", "held", "go", "goes", "going", "went") && !precedesNoun(d, m))
+}
+
+func isSwappable(d *prose.Draft, m lexicon.Match) bool {
+	switch {
+	case m.First < m.Last:
+		// The list gives the adjective with the word that settles its sense, as in "easy to".
+		return !classBefore(d, m.First).Has(lexicon.Manner)
+	case needsSubject(m):
+		return followsCopula(d, m.First) && classAfter(d, m).Has(lexicon.Edge|lexicon.Conjunction)
+	case isVerdict(m) && d.Is(m.Last+1, "in", "as", "for", "with", "at", "on", "to") && followsCopula(d, m.First):
+		return true
+	}
+	return isFreeAdjective(d, m)
+}
+
+// needsSubject knows the adjectives that often make an idiom with a noun ("cheap trick", "thin line",
+// "slow burn"), and so are swapped only as in "it was cheap".
+func needsSubject(m lexicon.Match) bool {
+	switch m.Phrase {
+	case "accurate", "angry", "basic", "cheap", "clean", "cold", "convenient", "cool", "dirty", "dry", "empty", "false", "fast", "fine",
+		"fresh", "fun", "heavy", "high", "hot", "impossible", "lame", "long", "loud", "low", "massive", "necessary", "obvious",
+		"original", "popular", "possible", "powerful", "quick", "remarkable", "shallow", "short", "slow", "strong", "sturdy",
+		"thick", "thin", "tired", "true", "warm", "weak", "poor", "tiny":
+		return true
+	}
+	return false
+}
+
+// isVerdict knows the words of praise and blame, which all take the same prepositions: "great as Hamlet".
+func isVerdict(m lexicon.Match) bool {
+	switch m.Phrase {
+	case "great", "excellent", "wonderful", "fantastic", "terrific", "superb", "awesome", "amazing", "terrible", "awful", "horrible":
+		return true
+	}
+	return false
+}
+
+// keepsDegree reports whether a word that is a little stronger or weaker would say the same here. "Not
+// bad" is not "not awful", and "so good" is not "so decent".
+func keepsDegree(d *prose.Draft, m lexicon.Match) bool {
+	isGraded := classBefore(d, m.First).Has(lexicon.Degree)
+	switch {
+	case d.Is(m.First, "very"):
+		return !isGraded && !isNegated(d, m.First)
+	case !isLoose(m):
+		return true
+	}
+	isStressed := isGraded && !d.Is(m.First-1, "really", "pretty", "quite", "also", "still", "always", "just")
+	return !isStressed && !isNegated(d, m.First)
+}
+
+// isCompared finds "the best I know", "better than" and "not as good", where an opposite fits though a synonym may not.
+func isCompared(d *prose.Draft, m lexicon.Match) bool {
+	switch m.Phrase {
+	case "best", "worst":
+		return d.Is(m.First-1, "the") && !classBefore(d, m.First-1).Has(lexicon.Manner)
+	case "better", "worse":
+		return d.Is(m.Last+1, "than") || d.Is(m.First-1, "much", "even", "far", "any", "get", "gets", "got")
+	case "good", "bad":
+		return d.Is(m.First-1, "as", "how", "that") && classAfter(d, m) != lexicon.Open
+	}
+	return false
+}
+
+// namesFan finds "a big fan" and "a huge movie fan", of whom there is no small kind.
+func namesFan(d *prose.Draft, m lexicon.Match) bool {
+	isSize := m.Phrase == "big" || m.Phrase == "huge"
+	return isSize && (d.Is(m.Last+1, "fan", "fans") || d.Is(m.Last+2, "fan", "fans") || d.Is(m.Last+3, "fan", "fans"))
+}
+
+// precedesPlural tells "many old films" from "many disagree".
+func precedesPlural(d *prose.Draft, m lexicon.Match) bool {
+	for i := m.Last; i <= m.Last+1 && d.Spaced(i); i++ {
+		if hasEnding(d, i+1, "s") || d.Is(i+1, "people") {
+			return true
+		}
+	}
+	return false
+}
+
+func isPaired(d *prose.Draft, m lexicon.Match) bool {
+	if m.First < m.Last {
+		return false
+	}
+	if classBefore(d, m.First).Has(lexicon.Conjunction) && classBefore(d, m.First-1) == lexicon.Open {
+		return true
+	}
+	opensClause := classOf(d, m.Last+2).Has(lexicon.Determiner|lexicon.Pronoun|lexicon.Copula) || classOf(d, m.Last+3).Has(lexicon.Copula)
+	return classAfter(d, m).Has(lexicon.Conjunction) && !opensClause
 }

@@ -30,6 +30,17 @@ func choice(d *prose.Draft, m lexicon.Match) string {
 // swapSpelling is for another way to write the same sound, which suits the same article.
 func swapSpelling(d *prose.Draft, m lexicon.Match) { d.Replace(m.Start, m.End, choice(d, m)) }
 
+// swapSlip is for a word written by mistake. It spares names, and a slip that would read as a count.
+func swapSlip(d *prose.Draft, m lexicon.Match) {
+	if d.InName(m.First) || d.Hyphenated(m.Start, m.End) {
+		return
+	}
+	if m.Phrase == "for" && m.Choices[0] == "four" && !classAfter(d, m).Has(lexicon.Determiner|lexicon.Pronoun) {
+		return
+	}
+	swapSpelling(d, m)
+}
+
 // swapSense is for another word, which makes no sense inside a name or a compound.
 func swapSense(d *prose.Draft, m lexicon.Match) {
 	if !d.InName(m.First) && !d.Hyphenated(m.Start, m.End) {

@@ -10,6 +10,6 @@ func dyslexiaWordSwap() sdk.Perturbation {
 		Name:    "dyslexia_word_swap",
 		Doc:     "Replaces words by others that are easily confused with them: reversed, transposed, or alike in sound.",
 		Example: "Your parcel was quite far from here.",
-		New:     fromDictionary(lexicon.Dyslexia, swapSpelling),
+		New:     fromDictionary(lexicon.Dyslexia, swapSlip),
 	}
 }

@@ -113,13 +113,17 @@ func spellNumber(d *prose.Draft, start, end int) {
 		words, end = append(n.spell(words), " percent"...), end+1
 	case n.fraction == "" && hasOrdinalEnding(rest):
 		words, end = numberwords.Ordinal(words, n.value), end+2
+	case isDayOfMonth(d, n, start):
+		words = numberwords.Ordinal(words, n.value)
 	case len(words) == 0 && isYear(n, rest):
 		words = numberwords.Year(words, n.value)
+	case isLabel(d, n, start, end):
+		return
 	default:
 		words = n.spell(words)
 	}
 	if standsApart(d, start, end) {
-		d.ReplaceAfterArticle(start, end, d.Keep(words))
+		d.ReplaceAfterArticle(start, end, inCaseOfText(d, start, d.Keep(words)))
 	}
 }
 

@@ -57,9 +57,19 @@ func respelling(dictionary *lexicon.Dictionary, p sdk.Perturbation) sdk.Perturba
 }
 
 func respell(d *prose.Draft, m lexicon.Match) {
-	if !d.MayBeName(m.First) && !inStyleRule(d, m.First) && !mayBeInstrument(d, m.First) {
+	isSpeltAlike := mayBeInstrument(d, m.First) || mayBeSoftware(d, m.First)
+	if !isSpeltAlike && !d.MayBeName(m.First) && !inStyleRule(d, m.First) {
 		swapSpelling(d, m)
 	}
+}
+
+// mayBeSoftware reports whether word i is a "program" with nothing to show that it is a broadcast or
+// a scheme, which alone are "programme" in Britain.
+func mayBeSoftware(d *prose.Draft, i int) bool {
+	return d.Is(i, "program", "programs") && !d.Is(i-1,
+		"tv", "television", "radio", "news", "children's", "comedy", "concert", "government", "federal", "state", "national", "health",
+		"education", "educational", "school", "degree", "exchange", "welfare", "aid", "assistance", "research", "space", "nuclear",
+		"weapons", "reform", "exercise", "treatment", "loyalty", "rewards", "pilot", "outreach")
 }
 
 // mayBeInstrument reports whether word i is a "meter" with nothing to show that it is the unit,

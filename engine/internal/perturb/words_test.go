@@ -34,52 +34,13 @@ func TestSpelling(t *testing.T) {
 		gives("The color of Pearl Harbor's sky", "The colour of Pearl Harbor's sky"),
 		keeps("the parking meter"), gives("a 30-meter mast, two meters", "a 30-metre mast, two metres"),
 		keeps("background-color: red"), keeps("text-align: center"), keeps("p { color: gray }"), keeps("color-scheme: dark"),
+		keeps("a computer program"), keeps("The program crashed"), gives("a TV program", "a TV programme"),
 		gives("my favorite color: gray", "my favourite colour: grey"))
 	check(t, "british_to_american", nil,
 		gives("Cheque for the centre.", "Check for the center."), keeps("our four tours"), keeps("The Labour Party"))
 	check(t, "american_to_british", sdk.Params{"accent_map": map[string]any{"Parking lot": "car park", "color": "hue"}},
 		gives("Parking lot color, gray", "Car park hue, grey"), gives("the Color of Pearl Harbor", "the Hue of Pearl Harbor"))
 	refuses(t, "american_to_british", sdk.Params{"accent_map": map[string]any{"-or": "-our"}}, "replace")
-}
-
-func TestAdjectiveSwaps(t *testing.T) {
-	check(t, "adjective_synonym_swap", nil,
-		gives("a huge dog", "an enormous dog", "an immense dog", "a massive dog"),
-		gives("An enormous dog", "A huge dog", "An immense dog"),
-		gives("A CHEAP DOG", "AN INEXPENSIVE DOG"),
-		gives("Plan A cheap", "Plan A inexpensive"),
-		keeps("the Great Lakes"), keeps("a great deal of"), keeps("good-looking"),
-		keeps("it works great"), keeps("it runs really great"), gives("they run cheap hotels", "they run inexpensive hotels"),
-		keeps("shrimp tender and moist"), keeps("as usual"), keeps("than usual"), keeps("To be honest"), keeps("not happy with it"))
-	check(t, "adjective_antonym_swap", nil,
-		gives("a cheap dog", "an expensive dog"),
-		gives(`an "expensive" dog`, `a "cheap" dog`),
-		gives("a dishonest dog", "an honest dog"),
-		gives("an unusual dog", "a usual dog"),
-		gives("Good Dogs Bark", "Bad Dogs Bark"),
-		keeps("high school"), keeps("it works great"), keeps("as soon as possible"))
-	if got := propose(build(t, "adjective_antonym_swap", nil), sdk.Input{Text: "a cheap dog"}); len(got.Ends) != 1 || len(got.Edits) != 2 {
-		t.Errorf("the article is not in the adjective's site: %+v", got)
-	}
-	if !named(t, "adjective_antonym_swap").ChangesMeaning {
-		t.Error("antonyms do not say that they change the meaning")
-	}
-}
-
-func TestDictionarySwaps(t *testing.T) {
-	check(t, "add_abbreviation", nil,
-		gives("see you later, see you later", "cu l8r, cu l8r"),
-		gives("Tomorrow, BY THE WAY, in Germany", "Tmrw, BTW, in Germany"),
-		gives("you’re welcome", "yw"))
-	check(t, "add_slangs", nil, gives("An automobile, ten dollars", "A ride, ten bucks"), keeps("at Harvard University"))
-	check(t, "add_speech_to_text_typo", nil, gives("Would we hear it", "Wood wee here it"))
-	check(t, "dyslexia_word_swap", nil, gives("Your cat WAS quiet", "You're act SAW quite"))
-	check(t, "double_negation", nil,
-		gives("good", "not bad"),
-		gives("It was Good, and reliable for us", "It was Good, and not unreliable for us"),
-		keeps("very good"), keeps("not at all good"), keeps("it isn't good"), keeps("a good film"),
-		gives("It's good, and it is also cheap.", "It's not bad, and it is also not expensive."),
-		keeps("Sooooo good!!"), keeps("The battery works good!"), keeps("works great"), keeps("user friendly"), keeps("very\tgood"))
 }
 
 func TestAddOCRTypo(t *testing.T) {

@@ -36,7 +36,7 @@ var (
 	Homophones    = from("generated/homophones.txt")
 	Negations     = from("lists/negations.txt", "generated/set_phrases.txt")
 	Slang         = from("lists/slang.txt", "generated/set_phrases.txt")
-	Synonyms      = from("generated/synonyms.txt", "generated/set_phrases.txt")
+	Synonyms      = from("lists/synonyms.txt", "generated/set_phrases.txt")
 )
 
 // Entries reads the dictionary afresh.

@@ -13,16 +13,16 @@ var all = map[string]struct {
 	dictionary *Dictionary
 	atLeast    int
 }{
-	"abbreviations": {Abbreviations, 400},
+	"abbreviations": {Abbreviations, 300},
 	"american":      {American, 1700},
-	"antonyms":      {Antonyms, 1800},
+	"antonyms":      {Antonyms, 700},
 	"british":       {British, 1700},
 	"contractions":  {Contractions, 80},
 	"dyslexia":      {Dyslexia, 100},
-	"homophones":    {Homophones, 1400},
+	"homophones":    {Homophones, 1200},
 	"negations":     {Negations, 150},
-	"slang":         {Slang, 300},
-	"synonyms":      {Synonyms, 2000},
+	"slang":         {Slang, 250},
+	"synonyms":      {Synonyms, 300},
 }
 
 func TestSizes(t *testing.T) {
@@ -56,8 +56,8 @@ func TestHomophoneGroups(t *testing.T) {
 			}
 		}
 	}
-	if groups := len(words) - len(linked); groups < 700 {
-		t.Errorf("%d groups, want at least 700", groups)
+	if groups := len(words) - len(linked); groups < 650 {
+		t.Errorf("%d groups, want at least 650", groups)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 const (
 	rarestHomophone = 50
 	// A recogniser does not write a word that is more than this many powers of ten rarer than the one said.
-	homophoneGap = 2.6
+	homophoneGap = 1.5
 )
 
 // homophones groups words by their usual pronunciation.

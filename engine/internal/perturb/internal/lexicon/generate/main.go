@@ -34,15 +34,13 @@ func write(share, out string) error {
 		return fmt.Errorf("%w\ninstall wordnet-base, scowl, pocketsphinx-en-us and bsdgames", err)
 	}
 	british, american := s.spellings()
-	synonyms, antonyms := s.adjectives()
 	for name, d := range map[string]dictionary{
 		"abbreviations.txt": s.abbreviations(),
 		"american.txt":      american,
-		"antonyms.txt":      antonyms,
+		"antonyms.txt":      s.antonyms(),
 		"british.txt":       british,
 		"homophones.txt":    s.homophones(),
 		"set_phrases.txt":   s.setPhrases(),
-		"synonyms.txt":      synonyms,
 	} {
 		if err := os.WriteFile(filepath.Join(out, name), s.format(d), 0o644); err != nil {
 			return err

@@ -1,16 +1,19 @@
 package main
 
 import (
-	"maps"
 	"strings"
+
+	"github.com/jostle/jostle/engine/internal/perturb/internal/lexicon"
 )
 
 // setPhrases finds the compounds, such as "high school", in which a word that the dictionaries
 // would replace has lost its own meaning.
 func (s *sources) setPhrases() dictionary {
 	const commonNoun = 4.2
-	replaced := list("synonyms.txt")
-	maps.Copy(replaced, list("antonyms.txt"))
+	replaced := list("antonyms.txt")
+	for _, entry := range lexicon.Synonyms.Entries() {
+		replaced[entry.Phrase] = entry.Choices
+	}
 	d := dictionary{}
 	for compound := range s.senseCounts["noun"] {
 		first, second, ok := strings.Cut(compound, "_")

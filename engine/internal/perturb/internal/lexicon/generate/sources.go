@@ -43,16 +43,13 @@ func readSources(share string) (*sources, error) {
 		sounds:        readSounds(read("pocketsphinx/model/en-us/cmudict-en-us.dict")),
 		acronyms:      read("games/bsdgames/acronyms"),
 		wordNet:       readWordNet(read),
-		unusable:      map[string]bool{},
+		unusable:      wordList("not_adjectives.txt"),
 	}
 	model := read("pocketsphinx/model/en-us/en-us.lm.bin")
 	if failure != nil {
 		return nil, failure
 	}
 	maps.Copy(s.level, s.americanLevel)
-	for word, choices := range list("synonyms.txt") {
-		s.unusable[word] = len(choices) == 0
-	}
 	var err error
 	s.zipf, err = readFrequencies([]byte(model))
 	return s, err

@@ -24,14 +24,8 @@ type wordNet struct {
 }
 
 type synset struct {
-	words []string
-	// definition holds the words of the gloss, without its examples.
-	definition []string
-	// satellite says that the synset is a shade of the one that it is similar to.
-	satellite bool
-	pointers  []pointer
-	// placed holds the words that stand only before a noun, or never do.
-	placed map[string]bool
+	words    []string
+	pointers []pointer
 }
 
 // pointer leads to another synset. from and to number a word in each from 1, or are 0 for all.
@@ -93,12 +87,12 @@ func (w *wordNet) readUses(text string) {
 	}
 }
 
-// records yields the fields and the gloss of each line but those of the licence, which are indented.
-func records(text string) iter.Seq2[[]string, string] {
-	return func(yield func([]string, string) bool) {
+// records yields the fields, without the gloss, of each line but those of the licence, which are indented.
+func records(text string) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
 		for line := range strings.Lines(text) {
-			line, gloss, _ := strings.Cut(line, "|")
-			if line[0] != ' ' && !yield(strings.Fields(line), gloss) {
+			line, _, _ := strings.Cut(line, "|")
+			if line[0] != ' ' && !yield(strings.Fields(line)) {
 				return
 			}
 		}
@@ -120,15 +114,13 @@ func readIndex(text string) map[string][]string {
 
 func readSynsets(text string) map[string]*synset {
 	synsets := map[string]*synset{}
-	for fields, gloss := range records(text) {
-		s := &synset{satellite: fields[2] == "s", placed: map[string]bool{}}
-		gloss, _, _ = strings.Cut(gloss, `"`)
-		s.definition = strings.FieldsFunc(gloss, func(r rune) bool { return strings.ContainsRune(" ;,()\n", r) })
+	for fields := range records(text) {
+		s := &synset{}
 		synsets[fields[0]] = s
 		rest := fields[4:]
 		for range number(fields[3], 16) {
-			word, _, placed := strings.Cut(rest[0], "(")
-			s.words, s.placed[word], rest = append(s.words, word), placed, rest[2:]
+			word, _, _ := strings.Cut(rest[0], "(")
+			s.words, rest = append(s.words, word), rest[2:]
 		}
 		for i := range number(rest[0], 10) {
 			p := rest[1+4*i:]

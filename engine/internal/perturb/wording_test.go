@@ -1,0 +1,91 @@
+package perturb
+
+import (
+	"regexp"
+	"testing"
+
+	"github.com/jostle/jostle/engine/internal/perturb/internal/lexicon"
+	"github.com/jostle/jostle/sdk"
+)
+
+func TestAdjectiveSynonymSwap(t *testing.T) {
+	check(t, "adjective_synonym_swap", nil,
+		gives("a huge dog", "an enormous dog", "an immense dog", "a massive dog"),
+		gives("An enormous dog", "A huge dog", "An immense dog"),
+		gives("AN INEXPENSIVE DOG", "A CHEAP DOG"),
+		gives("Plan A inexpensive food", "Plan A cheap food"),
+		gives("It was cheap.", "It was inexpensive."), keeps("a cheap trick"),
+		gives("they run large hotels", "they run big hotels"), gives("not happy with it", "not pleased with it"),
+		gives("many films", "numerous films"), keeps("many disagree"), keeps("so many films"),
+		gives("the whole film", "the entire film"), keeps("Whole life policies"),
+		keeps("the Great Lakes"), keeps("a great deal of"), keeps("good-looking"), keeps("not in the wrong"), keeps("It is not bad."),
+		keeps("it works great"), keeps("it runs really great"), keeps("stop annoying me"), keeps("It was so good."),
+		keeps("shrimp tender and moist"), keeps("as usual"), keeps("than usual"), keeps("To be honest"))
+}
+
+func TestAdjectiveAntonymSwap(t *testing.T) {
+	check(t, "adjective_antonym_swap", nil,
+		gives("an expensive dog", "a cheap dog"),
+		gives(`an "expensive" dog`, `a "cheap" dog`),
+		gives("a dishonest dog", "an honest dog"),
+		gives("a useless dog", "a useful dog"),
+		gives("Good Dogs Bark", "Bad Dogs Bark"),
+		gives("the worst I know", "the best I know"), gives("better than that", "worse than that"),
+		gives("It was thin.", "It was thick."), keeps("a thin line"),
+		keeps("To make matters worse"), keeps("good and cheap"), keeps("a big movie fan"),
+		keeps("high school"), keeps("it works great"), keeps("as soon as possible"))
+	if got := propose(build(t, "adjective_antonym_swap", nil), sdk.Input{Text: "an expensive dog"}); len(got.Ends) != 1 || len(got.Edits) != 2 {
+		t.Errorf("the article is not in the adjective's site: %+v", got)
+	}
+	if !named(t, "adjective_antonym_swap").ChangesMeaning {
+		t.Error("antonyms do not say that they change the meaning")
+	}
+}
+
+func TestAddAbbreviation(t *testing.T) {
+	check(t, "add_abbreviation", nil,
+		gives("see you later, see you later", "cu l8r, cu l8r"),
+		gives("Tomorrow, BY THE WAY, in Germany", "Tmrw, BTW, in Germany"),
+		gives("you’re welcome", "yw"),
+		gives("from now for 4 people", "from now for 4 ppl"), gives("for me to go", "4 me 2 go"),
+		keeps("for reasons"), keeps("2 to 5"), keeps("I don't know"), keeps("in Hill Street Blues"))
+}
+
+func TestAddSlangs(t *testing.T) {
+	check(t, "add_slangs", nil,
+		gives("An excellent film, ten dollars", "A top-notch flick, ten bucks"), gives("it is on TV", "it is on telly"),
+		keeps("at Harvard University"), keeps("Very few emperors"), keeps("not very long"),
+		keeps("they film it"), keeps("the film industry"), keeps("a horror film"))
+}
+
+func TestSlipsLeaveTheMeaningPlain(t *testing.T) {
+	check(t, "add_speech_to_text_typo", nil,
+		gives("We hear it for you", "We here it four you"), keeps("I said no, not one"), keeps("for months"), keeps("ask Mr Right"))
+	check(t, "dyslexia_word_swap", nil, gives("Your cat was QUIET", "You're cat was QUITE"), keeps("no meat, never two"))
+}
+
+func TestDoubleNegation(t *testing.T) {
+	check(t, "double_negation", nil,
+		gives("good", "not bad"), gives("It is very good.", "It is not at all bad."), gives("It was awful", "It was not at all good"),
+		gives("It was Good, but reliable for us", "It was Good, but not unreliable for us"),
+		gives("It's good, and it is also cheap.", "It's not bad, and it is also not expensive."),
+		keeps("not at all good"), keeps("it isn't good"), keeps("a good film"), keeps("the rice was dry"),
+		keeps("It is cheap and good"), keeps("It would be nice"),
+		keeps("Sooooo good!!"), keeps("The battery works good!"), keeps("works great"), keeps("user friendly"), keeps("very\tgood"))
+}
+
+func TestListsThatKeepTheMeaningKeepNegations(t *testing.T) {
+	negation := regexp.MustCompile(`\b(no|not|never|nor|neither|none|nothing|nobody|without|cannot|hardly|barely)\b|n't\b`)
+	for _, dictionary := range []*lexicon.Dictionary{
+		lexicon.Abbreviations, lexicon.American, lexicon.British, lexicon.Contractions,
+		lexicon.Dyslexia, lexicon.Homophones, lexicon.Slang, lexicon.Synonyms,
+	} {
+		for _, entry := range dictionary.Entries() {
+			for _, choice := range entry.Choices {
+				if negation.MatchString(entry.Phrase) != negation.MatchString(choice) {
+					t.Errorf("%q becomes %q", entry.Phrase, choice)
+				}
+			}
+		}
+	}
+}
