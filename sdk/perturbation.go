@@ -24,6 +24,9 @@ type Perturbation struct {
 	// parameters for New, leaving those given unchanged. An error, such as "has no words for German",
 	// skips the test.
 	InLanguage func(tag string, given Params) (Params, error)
+	// Groups, if set, names the groups of people that it swaps in, for parameters that New accepted.
+	// Each row gets variants for each, and results are given by group.
+	Groups func(Params) []string
 	// New is called once for each use in a suite. It refuses parameters that are out of range.
 	New func(Params) (Perturber, error)
 }
@@ -49,6 +52,10 @@ type Input struct {
 	Entities []Entity
 	// Audio is set for a perturbation of recordings.
 	Audio *Audio
+	// Group is the one to swap in, for a perturbation with Groups. Row then has all the texts of the
+	// unchanged row, which share a Seed.
+	Group string
+	Row   []string
 	// Seed is the only source of randomness that a perturbation may use.
 	Seed uint64
 }

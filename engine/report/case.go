@@ -11,6 +11,8 @@ type Case struct {
 	ID      string  `json:"id,omitempty"`
 	File    string  `json:"file,omitempty"`
 	Line    int     `json:"line,omitempty"`
+	// Group is the one that a swap such as swap_names put in.
+	Group string `json:"group,omitempty"`
 	// Input is a string, or a list of them for several columns.
 	Input any `json:"input,omitempty"`
 	Lists

@@ -193,6 +193,9 @@ type Cause struct {
 	Failed int `json:"failed"`
 }
 
+// SwappedIn is the Column of the slices that hold the results for each group that a test swapped in.
+const SwappedIn = "swapped in"
+
 // Slice is a test's result on the rows that have one value in a column.
 type Slice struct {
 	Column string `json:"column"`

@@ -54,7 +54,7 @@ func (c *compiler) gate(t *Test, f fields) {
 	} else {
 		t.Threshold = "true"
 	}
-	scope := gateScope{caseScope: caseScope{compiler: c, test: t, at: at, varies: f.varies()}}
+	scope := gateScope{caseScope: caseScope{compiler: c, test: t, at: at, varies: f.varies()}, sliced: f.has("by") || c.root.has("by")}
 	c.expressionAt = at
 	err := scope.compile()
 	c.expressionMistakes(at, "threshold", err)
@@ -103,6 +103,7 @@ type gateScope struct {
 	caseScope
 	// totalsOnly leaves the expressions inside aggregates uncompiled.
 	totalsOnly bool
+	sliced     bool
 }
 
 func (s gateScope) compile() (err error) {
@@ -114,6 +115,9 @@ func (s gateScope) compile() (err error) {
 
 func (s gateScope) resolve(path []string, guarded bool) (v expression.Variable, used int, err error) {
 	name, under := path[0], ""
+	if name == "gap" {
+		return s.gap(path)
+	}
 	if name == "original" || name == "baseline" {
 		if len(path) == 1 {
 			return v, 0, fmt.Errorf("%s needs a metric after it, as in %[1]s.accuracy", name)
@@ -157,7 +161,7 @@ func (s gateScope) unknownName(name string) error {
 			return fmt.Errorf("%s is no metric of the task %s; did you mean to set task = %q?", name, s.suite.Task, task.Name)
 		}
 	}
-	return fmt.Errorf("unknown name %q%s", name, near.Hint(name, slices.Concat(s.metrics, totalNames(), []string{"original", "baseline"})))
+	return fmt.Errorf("unknown name %q%s", name, near.Hint(name, slices.Concat(s.metrics, totalNames(), []string{"original", "baseline", "gap"})))
 }
 
 func (s gateScope) aggregate(call expression.Aggregate) (expression.Variable, error) {

@@ -41,6 +41,8 @@ type Test struct {
 	MaxErrorRate float64
 	// Aggregates are the totals of numbers that the threshold uses.
 	Aggregates []Aggregate
+	// Gaps are the figures whose gap between slices the threshold uses.
+	Gaps []string
 	// By lists the columns to break the results down by, as indexes into Suite.Columns.
 	By []int
 
@@ -126,4 +128,6 @@ type Totals struct {
 	// Baseline is nil without a baseline run. It also has pass_rate, fail_rate and the counts.
 	Baseline   map[string]float64
 	Aggregates []float64
+	// Gaps has the widest distance between two slices, for each figure in the test's Gaps.
+	Gaps map[string]float64
 }

@@ -99,6 +99,9 @@ func (c *counter) addTest(ctx context.Context, r *row, t *test, p *pick) (counts
 	for _, group := range groups {
 		group.AddRow(counts)
 	}
+	if len(totals.Slices) > len(t.By) {
+		c.addGroups(r, t, p.trials, &totals.Slices[len(t.By)])
+	}
 	return counts
 }
 

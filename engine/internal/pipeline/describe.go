@@ -14,6 +14,9 @@ import (
 func describe(ctx context.Context, e *evaluator, r *row, o *outcome, redact bool) *report.Case {
 	plan, item := e.plan, o.item
 	c := &report.Case{Test: o.test.Name, Row: r.Number, Variant: o.number, Verdict: o.verdict, File: r.File, Line: r.Line, Redacted: redact}
+	if o.variant != nil {
+		c.Group = o.variant.Group
+	}
 	if plan.Layout.ID != absent {
 		c.ID = record.Written(r.Values[plan.Layout.ID])
 	}

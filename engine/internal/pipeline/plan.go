@@ -178,6 +178,9 @@ func (p *Plan) tallyPlan(t *suite.Test) tally.Plan {
 	for _, column := range t.By {
 		plan.By = append(plan.By, p.Suite.Columns[column].Name)
 	}
+	if t.Grouped() {
+		plan.By = append(plan.By, report.SwappedIn)
+	}
 	usesMetric := slices.ContainsFunc(p.Spec.Metrics, func(m task.Metric) bool { return t.Uses(m.Name) })
 	plan.Measured = plan.Varies() || usesMetric || !t.Asserts() && p.Scoring.HasExpected
 	plan.Subset = t.Filters() || p.EarlyStop

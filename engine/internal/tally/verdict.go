@@ -116,6 +116,7 @@ func (t *Test) fill(result *report.Test, plan *Plan, r *report.Report) suite.Tot
 		result.Original = totals.Original
 	}
 	result.Totals = t.otherTotals(plan, &totals)
+	totals.Gaps = gaps(plan, result)
 	return totals
 }
 
@@ -172,7 +173,7 @@ func (t *Test) verdict(plan *Plan, result *report.Test, totals suite.Totals) (re
 	if pass {
 		return report.Pass, ""
 	}
-	return report.Fail, shortfall(plan, result, totals.Baseline)
+	return report.Fail, shortfall(plan, result, totals.Baseline) + gapEnds(plan, result)
 }
 
 // wantsRows reports whether a gate on the number of rows fails for want of any.

@@ -123,6 +123,9 @@ func (m *Maker) run(ctx context.Context, s *step, targets []target, scratch *Scr
 		if t.Audio == nil && t.column == 0 {
 			inputs[i].Entities = t.Spans
 		}
+		if s.grouped {
+			m.giveGroup(s, t.Variant, &inputs[i])
+		}
 		proposals[i].Reset()
 	}
 	batchErr := s.perturb(ctx, inputs, proposals)

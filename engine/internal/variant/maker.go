@@ -40,6 +40,8 @@ type Variant struct {
 	// was found, and otherwise -1.
 	Twin int
 	Err  error
+	// Group is the one that was swapped in, if any.
+	Group string
 
 	source    *Source
 	draw      int
@@ -51,6 +53,7 @@ type Maker struct {
 	test    *suite.Test
 	steps   []step
 	columns []int
+	groups  []string
 	// lists are those whose texts change, and allTurns says that of a chat those are not the last alone.
 	lists    []string
 	allTurns bool
@@ -62,6 +65,7 @@ type step struct {
 	// propose stands in the place of perturb, for a step that rearranges a list.
 	propose lists.Proposer
 	audio   bool
+	grouped bool
 	prob    float64
 	key     uint64
 }
@@ -89,7 +93,9 @@ func NewWithLists(test *suite.Test, seed int64, inputs []string, names Names, st
 		case s.Perturbation.List != "":
 			made.propose, err = structure.proposer(s.Perturbation, params)
 		default:
-			made.perturb, err = s.Perturbation.New(params)
+			if made.perturb, err = s.Perturbation.New(params); err == nil {
+				err = m.takeGroups(&made, s.Perturbation, params)
+			}
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", test.Place, s.Perturbation.Name, err)
@@ -147,7 +153,7 @@ func givenParams(s suite.Step) map[string]any {
 }
 
 // Count is the number of variants that Make returns for each source.
-func (m *Maker) Count() int { return max(m.test.Count, 1) }
+func (m *Maker) Count() int { return max(m.test.Count, 1) * max(len(m.groups), 1) }
 
 // Make returns Count variants for each source in turn. Their slices are valid until scratch is reset.
 func (m *Maker) Make(ctx context.Context, sources []Source, scratch *Scratch) []Variant {
@@ -181,7 +187,7 @@ func (m *Maker) replaceTwins(ctx context.Context, variants []Variant, scratch *S
 		s := &search{variants: own, seen: make(map[uint64]int, count), next: count}
 		for number := range own {
 			if v := &own[number]; v.Changed {
-				hash := v.Hash()
+				hash := digest.Text(v.Hash(), v.Group)
 				if first, ok := s.seen[hash]; ok {
 					v.Twin, s.twins = first, append(s.twins, number)
 				} else {
@@ -200,8 +206,8 @@ func (m *Maker) replaceTwins(ctx context.Context, variants []Variant, scratch *S
 		}
 		var drawn []*Variant
 		for _, s := range open {
-			for range s.twins {
-				drawn = append(drawn, &Variant{source: s.variants[0].source, draw: s.next})
+			for _, twin := range s.twins {
+				drawn = append(drawn, &Variant{source: s.variants[0].source, draw: m.redraw(s.next, twin)})
 				s.next++
 			}
 		}
@@ -210,9 +216,12 @@ func (m *Maker) replaceTwins(ctx context.Context, variants []Variant, scratch *S
 			own := drawn[:len(s.twins)]
 			drawn = drawn[len(own):]
 			for _, v := range own {
-				hash := v.Hash()
+				hash := digest.Text(v.Hash(), v.Group)
 				if _, repeated := s.seen[hash]; v.Err != nil || v.Changed && !repeated {
-					s.seen[hash], s.variants[s.twins[0]], s.twins = s.twins[0], *v, s.twins[1:]
+					if at := slices.IndexFunc(s.twins, func(twin int) bool { return s.variants[twin].Group == v.Group }); at >= 0 {
+						s.seen[hash], s.variants[s.twins[at]] = s.twins[at], *v
+						s.twins = slices.Delete(s.twins, at, at+1)
+					}
 				}
 			}
 		}

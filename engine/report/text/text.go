@@ -148,7 +148,7 @@ func (p *page) slices(r *report.Report) {
 	column := 0
 	for i := range r.Tests {
 		t := &r.Tests[i]
-		if len(t.Slices) == 0 || t.Failed == 0 {
+		if len(t.Slices) == 0 || t.Failed == 0 && !show.ComparesGroups(t) {
 			continue
 		}
 		if last := len(tests) - 1; last < 0 || t.Sweep == nil || tests[last].Sweep == nil || tests[last].Sweep.Name != t.Sweep.Name {

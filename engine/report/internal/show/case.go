@@ -49,6 +49,9 @@ func Where(c *report.Case, data report.Data) string {
 	if len(data.Files) > 1 && c.File != "" {
 		known = append(known, strings.TrimSuffix(fmt.Sprintf("%s:%d", Message(c.File), c.Line), ":0"))
 	}
+	if c.Group != "" {
+		known = append(known, Clip(c.Group, MaxName/2)+" swapped in")
+	}
 	if known == nil {
 		return fmt.Sprintf("row %d", c.Row)
 	}

@@ -245,7 +245,7 @@ func Notable(r *report.Report, maxBad, maxOther int) (tests []*report.Test, left
 	for i := range r.Tests {
 		switch t := &r.Tests[i]; {
 		case !StatusOf(t).Bad() || r.Partial != "":
-			if len(t.Samples) > 0 && t.PassRate != nil {
+			if (len(t.Samples) > 0 || ComparesGroups(t)) && t.PassRate != nil {
 				others = append(others, t)
 			}
 		case len(tests) < maxBad:

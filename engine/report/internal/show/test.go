@@ -199,6 +199,10 @@ func WorstSlices(t *report.Test, limit int) []report.Slice {
 // Slices lists at most limit of a test's slices, the worst first, and then how many more there are.
 func Slices(t *report.Test, limit int) []string {
 	var list []string
+	compares := ComparesGroups(t)
+	if compares {
+		limit = max(limit, maxGroups)
+	}
 	worst := WorstSlices(t, limit)
 	for i, s := range worst {
 		text := Slice(s) + " " + cmp.Or(Rate(s.Counts), "no cases")
@@ -207,6 +211,9 @@ func Slices(t *report.Test, limit int) []string {
 		}
 		if s.Cases > 0 {
 			text += " of " + Count(s.Cases)
+		}
+		if s.Cases > 0 && compares {
+			text += " [" + Interval(s.Counts) + "]"
 		}
 		if Weak(t, s) {
 			text += " (weak)"
