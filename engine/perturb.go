@@ -15,6 +15,7 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/filter"
 	"github.com/jostle/jostle/engine/internal/invalid"
+	"github.com/jostle/jostle/engine/internal/locale"
 	"github.com/jostle/jostle/engine/internal/table"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
@@ -32,6 +33,8 @@ type PerturbRequest struct {
 	Count, MaxEdits int
 	Seed            int64
 	Protect         []string
+	// Language is a tag such as de. A perturbation with no data for it is an error.
+	Language string
 	// Plugins maps a plugin's name to its file.
 	Plugins map[string]string
 	// Data says how to read. Its Input names the columns to change, and Expected a column of entities,
@@ -68,7 +71,7 @@ func Perturb(ctx context.Context, out io.Writer, request PerturbRequest, options
 		return invalid.Mark(err)
 	}
 	config := filter.Config{
-		Test: test, Seed: request.Seed, Path: "-", Edits: request.Edits, Jobs: options.Jobs, Note: options.Log,
+		Test: test, Seed: request.Seed, Language: locale.Tag(request.Language), Path: "-", Edits: request.Edits, Jobs: options.Jobs, Note: options.Log,
 		Table: table.Options{Data: request.Data, Formats: options.Formats, Stdin: options.Stdin},
 	}
 	if config.Note == nil {
@@ -106,14 +109,21 @@ func (r *PerturbRequest) compile(catalogue suite.Catalogue) (*suite.Test, error)
 	}
 	// A test that perturbs needs a model, which is never started here.
 	catalogue.Adapters = []sdk.Adapter{{Name: "none"}}
-	document := suite.NewDocument(requestName, map[string]any{"test": []any{test}, "model": map[string]any{"type": "none"}})
-	compiled, err := document.Compile(catalogue)
+	root := map[string]any{"test": []any{test}, "model": map[string]any{"type": "none"}}
+	if r.Language != "" {
+		root["language"] = r.Language
+	}
+	compiled, err := suite.NewDocument(requestName, root).Compile(catalogue)
 	if err != nil {
 		return nil, withoutPlaces(err)
 	}
 	if len(compiled.Tests) != 1 {
 		return nil, errors.New("a list of numbers makes a sweep, which only a run can do; give one number")
 	}
+	if reason := compiled.Tests[0].Skip; reason != "" {
+		return nil, errors.New(reason)
+	}
+	r.Language = compiled.Language
 	compiled.Tests[0].Place = "perturb"
 	return compiled.Tests[0], nil
 }

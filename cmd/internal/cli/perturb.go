@@ -42,6 +42,7 @@ func newPerturbCommand(a *app) *cobra.Command {
 	flags.Float64Var(&prob, "prob", 0, "change the share `P` of the places that could change (default: the perturbation's, mostly 1)")
 	flags.IntVar(&request.Count, "count", 1, "make up to `N` distinct variants of each row")
 	flags.Int64Var(&request.Seed, "seed", 0, "draw with the seed `N`")
+	flags.StringVar(&request.Language, "language", "", "take the text to be in the language with this `TAG`, such as de or pt-BR (default en)")
 	flags.IntVar(&request.MaxEdits, "max-edits", 0, "change at most `N` places in a text")
 	flags.StringArrayVar(&request.Protect, "protect", nil, "leave the matches of `REGEX` untouched; may be repeated")
 	flags.StringArrayVar(&params, "param", nil, `set a parameter with `+"`KEY=VALUE`"+`, such as ending_context='["Bye"]'; may be repeated`)

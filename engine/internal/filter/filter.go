@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/jostle/jostle/engine/internal/invalid"
+	"github.com/jostle/jostle/engine/internal/locale"
 	"github.com/jostle/jostle/engine/internal/pool"
 	"github.com/jostle/jostle/engine/internal/table"
 	"github.com/jostle/jostle/engine/internal/variant"
@@ -26,6 +27,8 @@ const chunkVariants = 1024
 type Config struct {
 	Test *suite.Test
 	Seed int64
+	// Language is what the text should be in.
+	Language locale.Tag
 	// Path is "-" for Table.Stdin. Table.Data.Input names the columns to change, and Expected that of
 	// their entities.
 	Path  string
@@ -44,6 +47,7 @@ type filter struct {
 	entities, slots string
 	maker           *variant.Maker
 	format          string
+	sample          locale.Sample
 	// passedOver counts the rows without text, and unreadSlots the variants whose slots could not be moved.
 	passedOver, unreadSlots atomic.Int64
 }
@@ -80,6 +84,9 @@ func Run(ctx context.Context, out io.Writer, config Config) error {
 func (f *filter) tell(source *table.Source) {
 	for _, note := range source.Notes() {
 		f.Note(note)
+	}
+	if warning := f.sample.Warning(f.Language, "--language %s"); warning != "" {
+		f.Note(warning)
 	}
 	if n := f.passedOver.Load(); n > 0 {
 		f.Note(fmt.Sprintf("rows left as they are, since an input column is missing, null or not text: %d", n))

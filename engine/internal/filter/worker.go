@@ -58,6 +58,7 @@ func (w *worker) readSources(chunk *table.Chunk) (fault error) {
 		case err != nil:
 			return err
 		case ok:
+			w.sample.Add(w.rows[i].Number, source.Texts...)
 			w.sources, w.at = append(w.sources, source), append(w.at, len(w.sources))
 		default:
 			w.at = append(w.at, -1)

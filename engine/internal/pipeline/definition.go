@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jostle/jostle/engine/internal/locale"
 	"github.com/jostle/jostle/engine/internal/variant"
 	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
@@ -32,6 +33,9 @@ func (p *Plan) definition(t *suite.Test) map[string]string {
 	}
 	if len(t.Steps) > 0 {
 		set("inputs", p.changedInputs(t))
+	}
+	if tag := locale.Tag(p.Suite.Language); !tag.IsEnglish() && perturbsByLanguage(t) {
+		set("language", tag)
 	}
 	// Every test has this key, so only one from the first release has no definition.
 	params := []uint64{}

@@ -92,6 +92,7 @@ func (p *Pipeline) open(ctx context.Context, plan *Plan) (err error) {
 	if err := plan.makeScorer(p.host.Models.Log); err != nil {
 		return err
 	}
+	plan.noteLanguage(p.input.Source)
 	roles := append(plan.Scorer.Roles(s, plan.Layout.Inputs), predict.JudgeRole(s.Judge))
 	roles[0].Lists = plan.listColumns()
 	if p.Models, err = p.openModels(plan, roles); err != nil {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/jostle/jostle/engine/internal/locale"
 	"github.com/jostle/jostle/engine/internal/table"
 	"github.com/jostle/jostle/engine/internal/tally"
 	"github.com/jostle/jostle/engine/internal/task"
@@ -94,6 +95,7 @@ func (p *Plan) checkSuite() error {
 
 func (p *Plan) makeScorer(log func(string)) (err error) {
 	p.Scoring = task.Config{Data: p.Suite.Data, DataDir: p.Suite.Dir, HasExpected: p.Layout.Expected != absent, Recorded: !p.Suite.Live(), Log: log}
+	p.Scoring.Language = locale.Tag(p.Suite.Language)
 	p.Scoring.Tools = task.ToolsOf(p.Suite, p.Layout)
 	if paths := p.Suite.Data.Paths; len(paths) > 0 && paths[0] != "-" {
 		p.Scoring.DataDir = filepath.Dir(paths[0])
