@@ -78,3 +78,14 @@ func TestACorrelationOfMostlyBlankOutputsIsNoPass(t *testing.T) {
 		t.Errorf("%s, %q", r.Verdict, r.Warnings)
 	}
 }
+
+// The first release read no input for a policy's judge, and its runs must still pair.
+func TestAQuestionForTheJudgeLeavesTheDataTheSame(t *testing.T) {
+	rows := []string{line("prompt", "Hi", "output", "Hello")}
+	judge := &fake{answer: func(sdk.Request) sdk.Answer { return sdk.Answer{Output: "1"} }}
+	with := run(t, "judge.type = 'fake'\n[[test]]\nassert = 'judge(\"polite\", output) > 0.5'", rows, judge, engine.Options{})
+	without := run(t, "[[test]]\nassert = 'len(output) > 1'", rows, nil, engine.Options{})
+	if with.Data.Fingerprint != without.Data.Fingerprint {
+		t.Errorf("the fingerprint is %s with a judge, and %s without", with.Data.Fingerprint, without.Data.Fingerprint)
+	}
+}

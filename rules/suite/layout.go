@@ -26,6 +26,8 @@ type Layout struct {
 	Inputs               []string
 	Output, Expected, ID int
 	Extra                []int
+	// InputsForJudge says that the inputs are read only to show a judge the question.
+	InputsForJudge bool
 	// Lists are the parts of the input that have structure. A chat's column is also the one input.
 	Lists []ListColumns
 	// Missing lists the roles that the tests need and no column has.
@@ -97,9 +99,10 @@ func (s *Suite) layout(source Source, named *Data, n needs, recorded bool) *Layo
 	}
 	needed := !recorded || l.seesInput
 	// A task and a judge use an input if there is one.
-	useful := len(named.Input) > 0 || s.Task != defaultTask || s.Judge != nil
-	if isChat := f.findChat(named, needed, n); !isChat && (needed || useful) {
+	useful := len(named.Input) > 0 || s.Task != defaultTask
+	if isChat := f.findChat(named, needed, n); !isChat && (needed || useful || s.Judge != nil) {
 		f.findInputs(named.Input, needed)
+		l.InputsForJudge = !needed && !useful
 	}
 	if n.scored || !recorded || named.Expected != "" || n.sees("expected") {
 		inChat := f.endsInReply()

@@ -79,14 +79,18 @@ func (p *Plan) load(r *row) (err error) {
 // content hashes what makes a row the same row in another run, whichever further columns the tests
 // read. A policy that names nothing but its output has only that to go by.
 func (p *Plan) content(r *row, hash uint64) uint64 {
-	for _, text := range r.item.Inputs {
-		hash = digest.Text(hash, text)
+	l := p.Layout
+	hasInputs := len(l.Inputs) > 0 && !l.InputsForJudge
+	if hasInputs {
+		for _, text := range r.item.Inputs {
+			hash = digest.Text(hash, text)
+		}
 	}
 	hash = arrange.Hash(hash, r.item.Lists)
-	switch l := p.Layout; {
+	switch {
 	case l.Expected != absent:
 		return digest.Value(hash, r.Values[l.Expected])
-	case len(l.Inputs) > 0:
+	case hasInputs:
 		return hash
 	case l.ID != absent:
 		return digest.Value(hash, r.Values[l.ID])
