@@ -23,7 +23,7 @@ func isFreeAdjective(d *prose.Draft, m lexicon.Match) bool {
 		return false
 	case next == lexicon.Open || next == lexicon.Number && d.Is(m.Last+1, "one"):
 		mayBeVerb := before.Has(lexicon.Pronoun|lexicon.Auxiliary) && !before.Has(lexicon.Determiner) || d.Is(first-1, "to")
-		return !mayBeVerb || isTaggedAdjective(d, m)
+		return !mayBeVerb || !isAlsoVerb(m) || isTaggedAdjective(d, m)
 	case before.Has(lexicon.Manner), needsNoun(m):
 		return false
 	case next.Has(lexicon.Preposition):

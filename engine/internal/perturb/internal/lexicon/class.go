@@ -60,16 +60,21 @@ var classes = sync.OnceValue(func() map[uint64]Class {
 // ClassOf returns the classes of a word, whatever its case.
 func ClassOf(word string) Class {
 	const longest = len("extremely")
-	if strings.Contains(word, "’") {
+	if len(word) > longest+len("’") {
+		return Open
+	}
+	key := pack(word)
+	if key == 0 {
 		word = strings.ReplaceAll(word, "’", "'")
+		key = pack(word)
 	}
 	if len(word) > longest {
 		return Open
 	}
-	return classes()[pack(word)]
+	return classes()[key]
 }
 
-// pack makes a key of up to nine ASCII characters, in small letters.
+// pack makes a key of up to nine ASCII characters, in small letters. It gives 0 for other text.
 func pack(word string) (key uint64) {
 	for i := range len(word) {
 		if word[i] >= 0x80 {

@@ -14,7 +14,9 @@ type Table struct {
 	possessives bool
 	// byFirstWord lists the longest phrase first.
 	byFirstWord map[string][]Entry
-	maybe       sieve
+	// alone holds the words that may match whatever follows, and paired the first two words of the other
+	// phrases, so that a common first word such as "the" seldom costs a look in the map.
+	alone, paired sieve
 }
 
 // Entry is a phrase in small letters and its replacements. One that has none is a set phrase, such
@@ -52,6 +54,11 @@ func newTable(entries []Entry) *Table {
 		if end := strings.IndexAny(first, " -"); end > 0 {
 			first = first[:end]
 		}
+		if second := secondWord(entry.Phrase[len(first):]); second != "" {
+			t.paired.set(pairOf(sketch(first), sketch(second)))
+		} else if first != "" {
+			t.alone.add(first)
+		}
 		if alike, ok := t.byFirstWord[first]; ok {
 			at := 0
 			for at < len(alike) && len(alike[at].Phrase) >= len(entry.Phrase) {
@@ -61,9 +68,43 @@ func newTable(entries []Entry) *Table {
 			continue
 		}
 		t.byFirstWord[first] = entries[i : i+1 : i+1]
-		t.maybe.add(first)
 	}
 	return t
+}
+
+// secondWord returns the word that follows the space or hyphen at the start of rest, if it is plain letters.
+func secondWord(rest string) string {
+	if rest == "" {
+		return ""
+	}
+	word, _, _ := strings.Cut(rest[1:], " ")
+	if strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return ""
+	}
+	return word
+}
+
+// candidate returns the first word from i on that the sieves let through, or the number of words.
+func (t *Table) candidate(text string, words []prose.Word, i int) int {
+	if i >= len(words) {
+		return len(words)
+	}
+	unsieved := prose.NonASCII
+	if t.possessives {
+		unsieved |= prose.Apostrophe
+	}
+	own := sketch(text[words[i].Start:words[i].End])
+	for ; i < len(words); i++ {
+		var next uint16
+		if i+1 < len(words) {
+			next = sketch(text[words[i+1].Start:words[i+1].End])
+		}
+		if t.alone.isSet(own) || t.paired.isSet(pairOf(own, next)) || words[i].Has(unsieved) {
+			break
+		}
+		own = next
+	}
+	return i
 }
 
 // Match is a phrase of a table in a text.
@@ -78,31 +119,41 @@ type Match struct {
 // together. It passes over set phrases, addresses and identifiers.
 func (t *Table) Next(d *prose.Draft, i int) (Match, bool) {
 	words := d.Words()
-	for ; i < len(words); i++ {
+	for i = t.candidate(d.Text, words, i); i < len(words); i = t.candidate(d.Text, words, i+1) {
 		w := words[i]
-		word := d.Of(w)
-		if !t.maybe.has(word) && !w.Has(prose.NonASCII|prose.Apostrophe) {
-			continue
-		}
-		entries := t.starting(word, w.Traits)
+		entries := t.starting(d.Of(w), w.Traits)
 		if entries == nil && t.possessives && w.Has(prose.Apostrophe) {
 			if m, ok := t.possessive(d, i); ok {
 				return m, true
 			}
 		}
-		for _, entry := range entries {
+		second, initial := w.End-w.Start+1, initialAfter(d.Text, w)
+		for e := range entries {
+			entry := &entries[e]
+			if initial != 0 && second < len(entry.Phrase) && entry.Phrase[second] != initial {
+				continue
+			}
 			last, ok := covers(d, words, i, entry.Phrase)
 			if !ok {
 				continue
 			}
 			if end := words[last].End; len(entry.Choices) > 0 && !d.InCode(w.Start, end) && !d.IsClitic(w) {
-				return Match{i, last, w.Start, end, entry}, true
+				return Match{i, last, w.Start, end, *entry}, true
 			}
 			i = last
 			break
 		}
 	}
 	return Match{}, false
+}
+
+// initialAfter returns the small letter that follows an ASCII word and one more byte, or 0. It rules
+// out most of the phrases that start with the word.
+func initialAfter(text string, w prose.Word) byte {
+	if w.Has(prose.NonASCII) || w.End+1 >= len(text) || lower(text[w.End+1])-'a' >= 26 {
+		return 0
+	}
+	return lower(text[w.End+1])
 }
 
 func (t *Table) possessive(d *prose.Draft, i int) (Match, bool) {

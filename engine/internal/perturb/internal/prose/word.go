@@ -1,6 +1,8 @@
 package prose
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -46,6 +48,11 @@ func (d *Draft) Words() []Word {
 	}
 	text, words, ascii := d.Text, d.words, true
 	for i := 0; i < len(text); {
+		if size := smallLetters(text[i:]); size > 0 && text[i+size] == ' ' {
+			words = append(words, Word{i, i + size, Letter | Lower})
+			i += size + 1
+			continue
+		}
 		if asciiTraits[text[i]] == 0 {
 			if text[i] < utf8.RuneSelf {
 				i++
@@ -80,6 +87,18 @@ func (d *Draft) Words() []Word {
 	}
 	d.words, d.ascii = words, ascii
 	return words
+}
+
+// smallLetters counts the letters a to z among the first eight bytes of rest, up to the first other
+// byte, and gives 0 unless a ninth follows. Most words are found so, with no branch for each letter.
+func smallLetters(rest string) int {
+	const each, tops = 0x0101010101010101, 0x8080808080808080
+	if len(rest) <= 8 {
+		return 0
+	}
+	bytes := binary.LittleEndian.Uint64([]byte(rest[:8]))
+	letters := (bytes&^tops + each*(0x80-'a')) &^ (bytes&^tops + each*(0x80-'z'-1)) &^ bytes
+	return bits.TrailingZeros64(^letters&tops) / 8
 }
 
 // continuation measures the code point at the start of rest if a word goes on through it.
