@@ -16,7 +16,7 @@ const maxUngroupedDigits = 9
 func numberToWord() sdk.Perturbation {
 	return sdk.Perturbation{
 		Name:    "number_to_word",
-		Doc:     "Spells out numbers, ranks, years, prices and percentages, but not versions, times, dates or codes.",
+		Doc:     "Spells out numbers, ranks, days, years, prices and percentages, but not versions, times, dates in figures or codes.",
 		Example: "In 1984 we sold 1,200 seats at $5.",
 		New: fixed(func(d *prose.Draft) {
 			for at := 0; at < len(d.Text); at++ {

@@ -6,7 +6,7 @@ import (
 )
 
 // Class is a set of the parts that a function word of English can play. A word's neighbours mostly
-// tell its own part of speech this way, at a hundredth of the tagger's cost.
+// tell its own part of speech this way, for far less than the tagger's cost.
 type Class uint16
 
 // Open is the class of every word that is not listed: most nouns, verbs and adjectives.
