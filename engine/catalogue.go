@@ -45,7 +45,7 @@ func suiteTask(spec task.Spec) suite.Task {
 
 // Perturbations lists the built-in perturbations of text and of audio.
 func Perturbations() []sdk.Perturbation {
-	return slices.Concat(perturb.All(), lists.All(), rewrite.All(), audio.All())
+	return slices.Concat(perturb.All(), []sdk.Perturbation{perturb.FromColumn()}, lists.All(), rewrite.All(), audio.All())
 }
 
 // Metric is a number that a task offers to thresholds.
@@ -99,7 +99,7 @@ func loadCatalogue(ctx context.Context, document *suite.Document, options Option
 	// The nearest owner of a name has it, so that a built-in added later takes none from a suite.
 	catalogue := suite.Catalogue{
 		Perturbations: slices.Concat(set.Offer.Perturbations, hosted.Perturbations(options.Perturbations), Perturbations()),
-		Checks:        slices.Concat(options.Checks, set.Offer.Checks),
+		Checks:        predict.Batched(slices.Concat(options.Checks, set.Offer.Checks)),
 		Adapters:      slices.Concat(hosted.Adapters(options.Adapters), set.Offer.Adapters),
 		Judge:         predict.JudgeCheck(),
 		Grounded:      predict.GroundedCheck(),

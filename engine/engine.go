@@ -43,7 +43,7 @@ func Run(ctx context.Context, document *suite.Document, options Options) (*repor
 	}
 	defer plugins.Close()
 	if options.DryRun && len(s.Data.Paths)+len(s.Data.Templates) == 0 {
-		return withoutData(ctx, s)
+		return withoutData(ctx, s, provenanceOf(s, plugins))
 	}
 	var outputs *outputPicker
 	if options.Outputs != nil {
@@ -51,7 +51,9 @@ func Run(ctx context.Context, document *suite.Document, options Options) (*repor
 		options.Recorder = outputs
 	}
 	masker := mask.Masker(s.Mask)
-	p, err := pipeline.Open(ctx, s, taskNamed(s.Task), options.settings(plugins.Fingerprint), options.host(masker))
+	settings := options.settings(plugins.Fingerprint)
+	settings.Checks = slices.Concat(options.Checks, plugins.Offer.Checks)
+	p, err := pipeline.Open(ctx, s, taskNamed(s.Task), settings, options.host(masker))
 	if err != nil {
 		return nil, masker.Error(err)
 	}
@@ -70,6 +72,7 @@ func Run(ctx context.Context, document *suite.Document, options Options) (*repor
 		}
 	}
 	r, tests := newReport(p, result, options)
+	r.Provenance = provenanceOf(s, plugins)
 	if options.DryRun {
 		result.Totals.Metrics.Reset()
 	}
@@ -95,13 +98,14 @@ func Run(ctx context.Context, document *suite.Document, options Options) (*repor
 const dryRunReason = "a dry run judges nothing"
 
 // withoutData is the report of a dry run that had only the suite and its examples to check.
-func withoutData(ctx context.Context, s *suite.Suite) (*report.Report, error) {
+func withoutData(ctx context.Context, s *suite.Suite, made report.Provenance) (*report.Report, error) {
 	if err := s.CheckExamples(ctx); err != nil {
 		return nil, invalid.Mark(err)
 	}
 	r := &report.Report{
 		Version: report.Version, Suite: s.Name, Task: s.Task, Seed: s.Seed, Verdict: report.Skip, DryRun: true, Metrics: report.Metrics{},
-		Warnings: append(slices.Clone(s.Warnings), "no data was named, so only the suite and its examples were checked"),
+		Warnings:   append(slices.Clone(s.Warnings), "no data was named, so only the suite and its examples were checked"),
+		Provenance: made,
 	}
 	for _, t := range s.Tests {
 		r.Tests = append(r.Tests, report.Test{Name: t.Name, Threshold: t.Threshold, Verdict: report.Skip, Reason: cmp.Or(t.Skip, dryRunReason)})

@@ -39,7 +39,7 @@ func Merge(dirs []string, options Options) (*report.Report, error) {
 		return nil, invalid.Mark(err)
 	}
 	r := first.report
-	r.Shard, r.Warnings = "", first.Warnings
+	r.Shard, r.Warnings, r.Provenance = "", first.Warnings, mergedProvenance(shards)
 	for _, s := range shards[1:] {
 		r.Seconds += s.report.Seconds
 		r.Model.Add(s.report.Model)

@@ -37,6 +37,8 @@ type PerturbRequest struct {
 	Language string
 	// Plugins maps a plugin's name to its file.
 	Plugins map[string]string
+	// Commands maps the name of a plugin that is a program to its command.
+	Commands map[string][]string
 	// Data says how to read. Its Input names the columns to change, and Expected a column of entities,
 	// which move with the text; both default to the usual names. Its paths are not used.
 	Data suite.Data
@@ -58,6 +60,12 @@ func Perturb(ctx context.Context, out io.Writer, request PerturbRequest, options
 	plugins := map[string]any{}
 	for name, path := range request.Plugins {
 		plugins[name] = map[string]any{"path": path}
+	}
+	for name, command := range request.Commands {
+		if plugins[name] != nil {
+			return invalid.Mark(fmt.Errorf("two plugins are named %s", name))
+		}
+		plugins[name] = map[string]any{"command": command}
 	}
 	catalogue, set, err := loadCatalogue(ctx, suite.NewDocument(requestName, map[string]any{"plugins": plugins}), options)
 	if errors.Is(err, ErrInvalid) {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/jostle/jostle/engine/internal/digest"
 	"github.com/jostle/jostle/engine/internal/pipeline"
@@ -158,6 +159,8 @@ func (s *shard) difference(other *shard) string {
 		return fmt.Sprintf("one is of %d shards and the other of %d", s.Count, other.Count)
 	case s.Plugins != other.Plugins:
 		return "their plugins differ"
+	case !slices.Equal(s.report.Provenance.Packs, other.report.Provenance.Packs):
+		return "their packs differ"
 	case s.Suite != other.Suite:
 		return "their suites differ, in the tests, the model, the seed or another setting"
 	case s.Flags != other.Flags || len(s.Plans) != len(other.Plans):

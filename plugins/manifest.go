@@ -13,7 +13,7 @@ import (
 	"github.com/jostle/jostle/sdk/abi"
 )
 
-const maxNameBytes = 64
+const maxNameBytes, maxVersionRunes = 64, 64
 
 func importNames(module *sandbox.Module) []string {
 	names := []string{}
@@ -29,9 +29,16 @@ type exporter interface{ Exports(sandbox.Export) bool }
 
 // readManifest checks all that a guest says of itself, and makes its text safe to show.
 func readManifest(text string, module exporter) (m abi.Manifest, err error) {
-	if err := json.Unmarshal([]byte(text), &m); err != nil {
+	// The first release ignored "version", so a module may have one that is not text.
+	lenient := struct {
+		*abi.Manifest
+		Version any `json:"version"`
+	}{Manifest: &m}
+	if err := json.Unmarshal([]byte(text), &lenient); err != nil {
 		return m, fmt.Errorf("what jostle_describe returned is not a manifest: %s", sandbox.Printable(err.Error()))
 	}
+	version, _ := lenient.Version.(string)
+	m.Version = fmt.Sprintf("%.*s", maxVersionRunes, sandbox.Printable(version))
 	if len(m.Perturbations)+len(m.Checks)+len(m.Models) == 0 {
 		return m, errors.New("the module offers nothing; a Go plugin must call guest.Serve from init, not from main")
 	}

@@ -21,6 +21,9 @@ func (p *Plugin) perturbation(name string, index int) sdk.Perturbation {
 		Name: name, Doc: item.Doc, Example: item.Example, ExampleParams: item.ExampleParams, Params: item.Params,
 		ChangesMeaning: item.ChangesMeaning, Audio: item.Audio, DefaultProb: item.DefaultProb,
 		New: func(params sdk.Params) (sdk.Perturber, error) {
+			if p.program != nil {
+				return p.programPerturber(item, params)
+			}
 			use, err := p.open(item, index, params, map[string]any{"kind": "perturbation"})
 			if err != nil {
 				return nil, err

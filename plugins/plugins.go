@@ -2,11 +2,13 @@
 //
 // A guest has no files, environment, network or real clock, and every call ends within its limits
 // of time and memory. The package links neither net/http nor os/exec: a host that wants downloads,
-// HTTP adapters or building from source hands in the functions of packages web and build.
+// HTTP adapters or building from source hands in the functions of packages web and build. One that
+// hands in Start also allows plugins that are programs, which no sandbox holds.
 package plugins
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -41,6 +43,11 @@ type Host struct {
 	// Build returns the module for a folder, and may keep files in cacheDir. Nil refuses
 	// Spec.Source. See build.Module.
 	Build func(ctx context.Context, dir, cacheDir string) ([]byte, error)
+	// Start starts a plugin that is a program. Nil refuses Spec.Command. See command.StartPlugin.
+	Start func(Program) (Process, error)
+	// Strict is for a plugin's own tests. It asks the kit to fail where the code reads a parameter that
+	// is not declared, and refuses unknown keys in a program's manifest.
+	Strict bool
 	// Getenv reads the variables that Spec.TokenEnv and Spec.Secrets name. Nil has none.
 	Getenv func(name string) string
 	// Log, if set, gets the lines that plugins print. Calls may be concurrent.
@@ -54,6 +61,9 @@ type Spec struct {
 	// One of these is set. A URL needs SHA256, and gets the variable TokenEnv as a bearer token.
 	Path, URL, Source string
 	SHA256, TokenEnv  string
+	// Command, in place of those, is a program that is started in Dir. Its Timeout is for each reply, and 30 s if zero.
+	Command []string
+	Dir     string
 	// Timeout holds for each call, and Memory, in bytes, for each instance. Zero means 5 s and 256 MiB.
 	Timeout time.Duration
 	Memory  int64
@@ -91,6 +101,9 @@ type Plugin struct {
 	spec   Spec
 	grants egress.Grants
 	module *sandbox.Module
+	// program stands in the place of module for a command, whose every request has config.
+	program *runner
+	config  json.RawMessage
 }
 
 // Load fetches, checks, compiles and configures a module.
@@ -117,10 +130,20 @@ func (h Host) Inspect(ctx context.Context, spec Spec) (*Description, error) {
 }
 
 // Reset frees the instances that are idle. Later calls start new ones.
-func (p *Plugin) Reset() { p.module.Reset() }
+func (p *Plugin) Reset() {
+	if p.program != nil {
+		p.program.reset()
+	} else {
+		p.module.Reset()
+	}
+}
 
-// Close waits for the calls under way and frees the module. Later calls fail.
+// Close waits for the calls under way and frees the module. Later calls fail, as does one that a
+// program is still answering.
 func (p *Plugin) Close() error {
+	if p.program != nil {
+		p.program.close()
+	}
 	if p.module == nil {
 		return nil
 	}
@@ -128,6 +151,9 @@ func (p *Plugin) Close() error {
 }
 
 func (p *Plugin) compile(ctx context.Context) (err error) {
+	if len(p.spec.Command) > 0 {
+		return p.startProgram(ctx)
+	}
 	options := sandbox.Options{Timeout: p.spec.Timeout, Memory: min(p.spec.Memory, maxMemory), CacheDir: p.host.cached("compiled"), Log: p.logger()}
 	if options.Timeout <= 0 {
 		options.Timeout = defaultTimeout
@@ -170,6 +196,16 @@ func (p *Plugin) configure(ctx context.Context) error {
 		return fmt.Errorf("config: %w", err)
 	}
 	p.Fingerprint = digest([]byte(p.Description.SHA256 + digest(w.Bytes)))
+	if p.program != nil {
+		p.config, err = json.Marshal(withNulls(p.Description.Config, config))
+		return err
+	}
+	if p.host.Strict {
+		row["strict"], w = true, abi.Writer{}
+		if err := w.Value(row); err != nil {
+			return err
+		}
+	}
 	return p.module.Configure(ctx, w.Bytes)
 }
 

@@ -13,4 +13,7 @@ type Check struct {
 	// Call gets arguments of the declared kinds. Calls may be concurrent. An error means that the
 	// check broke, which makes the case an error and never a pass.
 	Call func(ctx context.Context, args []any) (any, error)
+	// CallAll, if set, is Call for several lists of arguments, with a result and an error for each. A run
+	// then gathers the calls of many rows. It has no use inside the sandbox.
+	CallAll func(ctx context.Context, calls [][]any) ([]any, []error)
 }

@@ -1,5 +1,7 @@
 package sdk
 
+import "github.com/jostle/jostle/sdk/internal/watch"
+
 // Kind is the type of a parameter, or of a check's argument or result.
 type Kind string
 
@@ -30,11 +32,14 @@ type Param struct {
 }
 
 // Params holds checked parameters with their defaults filled in. Each getter returns the zero value
-// for a parameter that has no value.
+// for a parameter that has no value. Under `jostle plugin test`, a wrong name or kind is a panic.
 type Params map[string]any
 
 func param[T any](p Params, name string) T {
-	value, _ := p[name].(T)
+	value, found := p[name].(T)
+	if !found && watch.Miss != nil {
+		watch.Miss(p, name, value)
+	}
 	return value
 }
 

@@ -18,6 +18,8 @@ type Perturbation struct {
 	Audio bool
 	// List is passages or options for a built-in that rearranges that list and changes no text.
 	List string
+	// ColumnParam, outside the sandbox, is the parameter that names the column for Input.Cell.
+	ColumnParam string
 	// DefaultProb is the share of sites that change where a test gives no prob. Zero means all.
 	DefaultProb float64
 	// InLanguage, if set, is given the suite's language, as a tag such as en or pt-BR, and returns the
@@ -56,6 +58,8 @@ type Input struct {
 	// unchanged row, which share a Seed.
 	Group string
 	Row   []string
+	// Cell is the row's text in the column that the perturbation's ColumnParam names.
+	Cell string
 	// Seed is the only source of randomness that a perturbation may use.
 	Seed uint64
 }

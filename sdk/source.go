@@ -7,7 +7,7 @@ import (
 	"io/fs"
 )
 
-//go:embed *.go abi/*.go guest/*.go rust/Cargo.toml rust/src ts/*.ts
+//go:embed *.go abi/*.go guest/*.go internal/watch/*.go rust/Cargo.toml rust/src ts/*.ts
 var source embed.FS
 
 // Source returns this folder, with the Go, Rust and TypeScript kits, so that a program can start a plugin

@@ -13,7 +13,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"jostle": main, "fakemodel": fakeModel})
+	testscript.Main(m, map[string]func(){"jostle": main, "fakemodel": fakeModel, "fakeplugin": fakePlugin})
 }
 
 // TestScripts runs testdata/*.txtar. In them $CHECKOUT is the root of the checkout, and

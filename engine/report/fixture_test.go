@@ -53,7 +53,8 @@ func everyField(s string) *report.Report {
 	model := &report.Model{Type: s, Name: s, Calls: 1}
 	return &report.Report{
 		Version: 1, Suite: s, Task: s, Verdict: report.Fail, Partial: s, Rows: 3, Model: model, Metrics: metrics, Warnings: []string{s},
-		Data: report.Data{Files: []string{s, s}, Inputs: []string{s, s}, Assumed: []report.Assumption{{Role: s, Value: s}}},
+		Data:       report.Data{Files: []string{s, s}, Inputs: []string{s, s}, Assumed: []report.Assumption{{Role: s, Value: s}}},
+		Provenance: report.Provenance{Jostle: s, Plugins: []report.Part{{Name: s, Version: s, Digest: s}}, Packs: []report.Part{{Name: s, Digest: s}}},
 		Details: &report.Details{
 			Confusion: &report.Confusion{Labels: []string{s}, Counts: [][]int{{1}}}, Labels: []report.LabelScore{{Label: s}},
 			Speech: &report.SpeechDetails{

@@ -27,10 +27,11 @@ type Blocks map[string]string
 
 // Report is the result of a run.
 type Report struct {
-	Version int    `json:"version"`
-	Suite   string `json:"suite,omitempty"`
-	Task    string `json:"task"`
-	Seed    int64  `json:"seed"`
+	Version    int        `json:"version"`
+	Suite      string     `json:"suite,omitempty"`
+	Task       string     `json:"task"`
+	Seed       int64      `json:"seed"`
+	Provenance Provenance `json:"provenance,omitzero"`
 	// Verdict is empty for a shard.
 	Verdict Verdict `json:"verdict,omitempty"`
 	// Partial, if set, is why the run did not finish.

@@ -12,11 +12,11 @@ func (s *server) openModel(u *use, item int, row sdk.Params) (facts any, err err
 	u.setup = sdk.Setup{Task: row.String("task"), Inputs: stringList(row["inputs"]), Log: func(line string) { println(line) }}
 	if item >= len(s.Adapters) {
 		u.service = &s.Services[item-len(s.Adapters)]
-		u.setup.Params, err = abi.Params(u.service.Params, row.Table("params"))
+		u.setup.Params, err = s.params(u.service.Params, row.Table("params"))
 		return nil, err
 	}
 	adapter := &s.Adapters[item]
-	if u.setup.Params, err = abi.Params(adapter.Params, row.Table("params")); err != nil {
+	if u.setup.Params, err = s.params(adapter.Params, row.Table("params")); err != nil {
 		return nil, err
 	}
 	if u.model, err = adapter.New(u.setup); err != nil {

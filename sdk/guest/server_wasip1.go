@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"unsafe"
 
 	"github.com/jostle/jostle/sdk"
 	"github.com/jostle/jostle/sdk/abi"
@@ -16,6 +17,8 @@ type server struct {
 	out       abi.Writer
 	inputs    []sdk.Input
 	proposals []sdk.Proposal
+	// declared, under test, has the declarations of each table of parameters that the plugin was given.
+	declared map[unsafe.Pointer][]sdk.Param
 }
 
 // served is global because the exports of a module are plain functions.
@@ -96,7 +99,10 @@ func stringList(value any) []string {
 
 func (s *server) configure(b batch) {
 	s.eachValue(b, func(row any) (any, error) {
-		config, err := abi.Params(s.Config, table(row).Table("config"))
+		if table(row).Bool("strict") {
+			s.beStrict()
+		}
+		config, err := s.params(s.Config, table(row).Table("config"))
 		if err != nil || s.Configure == nil {
 			return nil, err
 		}
@@ -115,7 +121,7 @@ func (s *server) open(b batch) {
 			return s.openModel(u, b.item, table(row))
 		}
 		perturbation := &s.Perturbations[b.item]
-		params, err := abi.Params(perturbation.Params, table(row).Table("params"))
+		params, err := s.params(perturbation.Params, table(row).Table("params"))
 		if err == nil {
 			u.perturber, err = perturbation.New(params)
 		}

@@ -47,6 +47,7 @@ func newPerturbCommand(a *app) *cobra.Command {
 	flags.StringArrayVar(&request.Protect, "protect", nil, "leave the matches of `REGEX` untouched; may be repeated")
 	flags.StringArrayVar(&params, "param", nil, `set a parameter with `+"`KEY=VALUE`"+`, such as ending_context='["Bye"]'; may be repeated`)
 	flags.StringArrayVar(&plugins, "plugin", nil, "load the plugin in `FILE`, named after the file or by NAME=FILE; may be repeated")
+	commands := flags.StringArray("command", nil, "start a plugin that is a program, unsandboxed, with `NAME=COMMAND`; may be repeated")
 	flags.BoolVar(&request.Edits, "edits", false, "write JSON Lines of row, variant, original, text and edits")
 	flags.IntVar(&jobs, "jobs", 0, "use `N` workers (default: one for each processor); this changes no result")
 	readData := addDataFlags(cmd, &request.Data)
@@ -64,6 +65,9 @@ func newPerturbCommand(a *app) *cobra.Command {
 			return job.Invalid(err)
 		}
 		if request.Plugins, err = namePlugins(plugins); err != nil {
+			return job.Invalid(err)
+		}
+		if request.Commands, err = nameCommands(*commands); err != nil {
 			return job.Invalid(err)
 		}
 		options := engine.Options{Formats: job.Formats(), Plugins: job.PluginHost()}

@@ -56,7 +56,7 @@ func newPluginInspectCommand(a *app) *cobra.Command {
 }
 
 func describePlugin(out io.Writer, name string, d *plugins.Description) {
-	fmt.Fprintf(out, "%s: ABI %d, %s, sha256 %s\n\nOffers\n", name, abi.Version, kilobytes(d.Bytes), d.SHA256)
+	fmt.Fprintf(out, "%s: ABI %d, %s, sha256 %s\n\nOffers\n", strings.TrimSpace(name+" "+d.Version), abi.Version, kilobytes(d.Bytes), d.SHA256)
 	list := func(items []abi.Item, heading func(name string, item abi.Item) string) {
 		for _, item := range items {
 			also := map[bool]string{true: "; also known as " + name}[len(items) == 1]

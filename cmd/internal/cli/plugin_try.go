@@ -24,10 +24,10 @@ func newPluginTestCommand(a *app) *cobra.Command {
 		Use:   "test FILE|DIR",
 		Short: "Try a plugin on awkward inputs, in any batch and order",
 		Long: "Run each item of a plugin in the sandbox on awkward inputs. It fails if one crashes, breaks a limit,\n" +
-			"or answers differently in another batch, order or instance. It makes no connection: of a model behind\n" +
-			"an API it compares the requests.",
-		Args: cobra.ExactArgs(1),
+			"reads a parameter that it does not declare, or answers differently in another batch, order or instance.\n" +
+			"It makes no connection: of a model behind an API it compares the requests.",
 	}
+	specOf := addCommandFlag(cmd)
 	flags := cmd.Flags()
 	params := flags.StringArray("param", nil, "set a parameter with `KEY=VALUE`; may be repeated")
 	config := flags.StringArray("config", nil, "set a key of the plugin's config with `KEY=VALUE`; may be repeated")
@@ -42,10 +42,11 @@ func newPluginTestCommand(a *app) *cobra.Command {
 		options.Params, paramsErr = keyValues("--param", *params)
 		options.Config, configErr = keyValues("--config", *config)
 		options.Texts, dataErr = firstLines(*data)
-		if err := errors.Join(paramsErr, configErr, dataErr); err != nil {
+		spec, specErr := specOf(args)
+		if err := errors.Join(specErr, paramsErr, configErr, dataErr); err != nil {
 			return job.Invalid(err)
 		}
-		host, spec := job.PluginHost(), pluginSpec(args[0])
+		host := job.PluginHost()
 		host.Log = func(plugin, line string) { a.messages.log(plugin + ": " + line) }
 		spec.ConfigFile, spec.AllowHosts, spec.Timeout, spec.Memory = *configFile, *hosts, *timeout, int64(*memory)<<20
 		results, err := plugintest.Run(cmd.Context(), host, spec, options)

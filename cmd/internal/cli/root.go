@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/jostle/jostle/cmd/internal/job"
@@ -26,9 +25,6 @@ const (
 )
 
 const heapFloor = 12 << 20
-
-// version is set by the release build.
-var version string
 
 // errFailed and errBroke end a command whose report has already said why.
 var (
@@ -83,7 +79,7 @@ func execute(args []string, newRoot func(*app) *cobra.Command) int {
 	ctx, stop := interruptible()
 	defer stop()
 	root, started := newRoot(a), false
-	root.Version, root.SilenceErrors, root.SilenceUsage = buildVersion(), true, true
+	root.Version, root.SilenceErrors, root.SilenceUsage = engine.Version(), true, true
 	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
@@ -135,14 +131,4 @@ func interruptible() (context.Context, func()) {
 		signal.Stop(signals)
 	}()
 	return ctx, func() { cancel(nil) }
-}
-
-func buildVersion() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "devel"
 }

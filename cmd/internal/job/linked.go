@@ -34,9 +34,9 @@ func Adapters() []sdk.Adapter {
 // Formats lists the data formats that the binaries link beside the engine's own.
 func Formats() []data.Format { return []data.Format{parquet.Format(), xlsx.Format()} }
 
-// PluginHost lends plugins all that the command line allows: downloads, granted HTTP and building.
+// PluginHost lends plugins all that the command line allows: downloads, granted HTTP, building and commands.
 func PluginHost() plugins.Host {
-	return plugins.Host{CacheDir: CacheDir(), HTTP: web.Client(), Build: script.Module, Getenv: os.Getenv}
+	return plugins.Host{CacheDir: CacheDir(), HTTP: web.Client(), Build: script.Module, Start: command.StartPlugin, Getenv: os.Getenv}
 }
 
 // CacheDir returns the folder for answers and plugins, or "" where the user has none.

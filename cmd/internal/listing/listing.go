@@ -61,7 +61,9 @@ func fromSuite(entries []suite.Entry) (out []Entry) {
 func perturbationEntries(ctx context.Context) (out []Entry, err error) {
 	for _, p := range engine.Perturbations() {
 		entry := Entry{Name: p.Name, Doc: p.Doc, Example: fmt.Sprintf("perturb = %q", p.Name), Params: params(p.Params)}
-		if !p.Audio && p.List == "" {
+		if p.ColumnParam != "" {
+			entry.Example += fmt.Sprintf("\nparams = { %s = \"rewrite\" }", p.ColumnParam)
+		} else if !p.Audio && p.List == "" {
 			after, err := engine.Example(ctx, p)
 			if err != nil {
 				return nil, err

@@ -56,6 +56,7 @@ func (a answer) String() string {
 
 // Run tries every item. It makes no connection: a model behind an API gets an empty reply.
 func Run(ctx context.Context, host plugins.Host, spec plugins.Spec, options Options) ([]Result, error) {
+	host.Strict = true
 	description, err := host.Inspect(ctx, spec)
 	if err != nil {
 		return nil, err

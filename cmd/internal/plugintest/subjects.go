@@ -99,6 +99,13 @@ func check(c sdk.Check, texts []string) (s subject) {
 		calls, s.inputs = append(calls, args), append(s.inputs, shorten(shown[1:len(shown)-1]))
 	}
 	s.ask = func(ctx context.Context, numbers []int) (answers []answer) {
+		if c.CallAll != nil {
+			results, errs := c.CallAll(ctx, pick(calls, numbers))
+			for i, result := range results {
+				answers = append(answers, answer{asJSON(result), errs[i]})
+			}
+			return answers
+		}
 		for _, args := range pick(calls, numbers) {
 			result, err := c.Call(ctx, args)
 			answers = append(answers, answer{asJSON(result), err})

@@ -71,7 +71,7 @@ func archiveFor(version, target string) (name string, archive []byte, err error)
 	if system == "windows" {
 		binary, pack, extension = "jostle.exe", packZip, ".zip"
 	}
-	linker := "-ldflags=-s -w -X github.com/jostle/jostle/cmd/internal/cli.version=" + version
+	linker := "-ldflags=-s -w -X github.com/jostle/jostle/engine.version=" + version
 	built, err := program("./cmd/jostle", binary, system, processor, linker)
 	if err != nil {
 		return "", nil, err

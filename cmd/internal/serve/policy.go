@@ -70,7 +70,8 @@ func (p *Policy) compile(ctx context.Context, source job.Source, files stamps, l
 		return err
 	}
 	host := job.PluginHost()
-	host.ReadFile, host.Log = files.ReadFile, func(plugin, line string) { log(plugin + ": " + line) }
+	printed := &prints{log: log}
+	host.ReadFile, host.Log = files.ReadFile, printed.line
 	options := []rules.Option{rules.WithFiles(files), rules.WithFetch(includes.Fetch), proxy.ReplyColumns()}
 	for _, spec := range specs {
 		plugin, err := host.Load(ctx, plugins.Spec(spec))
@@ -82,6 +83,7 @@ func (p *Policy) compile(ctx context.Context, source job.Source, files stamps, l
 	if p.Policy, err = rules.Compile(source.Name, source.Text, options...); err != nil {
 		return err
 	}
+	printed.policy.Store(p.Policy)
 	for _, skipped := range p.Skipped() {
 		// Such a test is meant for each record, so that to go on without it would open a hole.
 		if strings.HasPrefix(skipped.Reason, "it calls ") {

@@ -46,6 +46,12 @@ func (f *filter) findColumns(source *table.Source) error {
 	} else if err := source.Require(f.entities); err != nil {
 		return err
 	}
+	if name, reads := variant.CellColumn(f.Test); reads {
+		if err := source.Require(name); err != nil {
+			return err
+		}
+		f.cell = len(f.columns()) - 1
+	}
 	f.slots = slotColumn(source, append([]string{f.entities}, f.inputs...))
 	if f.format == table.CoNLL && (len(f.inputs) > 1 || !strings.EqualFold(f.inputs[0], "text")) {
 		return errors.New("--input: a CoNLL file has only its text to change")
@@ -59,6 +65,9 @@ func (f *filter) columns() (columns []table.Column) {
 	}
 	if f.entities != "" {
 		columns = append(columns, table.Column{Name: f.entities})
+	}
+	if name, reads := variant.CellColumn(f.Test); reads {
+		columns = append(columns, table.Column{Name: name})
 	}
 	if f.slots != "" {
 		columns = append(columns, table.Column{Name: f.slots})

@@ -42,12 +42,14 @@ type Config struct {
 
 type filter struct {
 	Config
-	// inputs are the first selected columns. Then come entities and slots, where there are such.
+	// inputs are the first selected columns. Then come entities, the test's cell and slots, where there are such.
 	inputs          []string
 	entities, slots string
-	maker           *variant.Maker
-	format          string
-	sample          locale.Sample
+	// cell is the index of the column that the variants come from, or 0.
+	cell   int
+	maker  *variant.Maker
+	format string
+	sample locale.Sample
 	// passedOver counts the rows without text, and unreadSlots the variants whose slots could not be moved.
 	passedOver, unreadSlots atomic.Int64
 }

@@ -59,6 +59,9 @@ func (w *worker) readSources(chunk *table.Chunk) (fault error) {
 			return err
 		case ok:
 			w.sample.Add(w.rows[i].Number, source.Texts...)
+			if w.cell > 0 {
+				source.Cell = w.rows[i].Values[w.cell]
+			}
 			w.sources, w.at = append(w.sources, source), append(w.at, len(w.sources))
 		default:
 			w.at = append(w.at, -1)

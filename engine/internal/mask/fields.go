@@ -12,7 +12,7 @@ import (
 var safe = sync.OnceValue(func() map[field]bool {
 	fields := map[field]bool{}
 	for owner, names := range map[reflect.Type][]string{
-		reflect.TypeFor[report.Report]():  {"Suite", "Data", "Model", "Judge", "Helpers", "Blocks"},
+		reflect.TypeFor[report.Report]():  {"Suite", "Provenance", "Data", "Model", "Judge", "Helpers", "Blocks"},
 		reflect.TypeFor[report.Test]():    {"Name", "Perturb", "Sweep", "Threshold", "Totals", "Samples", "Blocks", "Definition"},
 		reflect.TypeFor[report.Overlap](): {"LeastAlike"},
 		reflect.TypeFor[report.Slice]():   {"Column"},

@@ -9,7 +9,9 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/predict"
 	"github.com/jostle/jostle/engine/internal/table"
+	"github.com/jostle/jostle/engine/internal/variant"
 	"github.com/jostle/jostle/rules/record"
+	"github.com/jostle/jostle/rules/suite"
 )
 
 // absent is the index of a column that the run does not read.
@@ -32,6 +34,12 @@ func (p *Plan) findColumns(ctx context.Context, input *table.Input) error {
 	p.columns, p.whole = slices.Clone(p.Layout.Columns), absent
 	if p.anyTest(usesWholeRows) {
 		p.whole = p.addColumn(table.Column{Name: record.Whole, Optional: true})
+	}
+	p.cells = map[*suite.Test]int{}
+	for _, t := range p.Suite.Tests {
+		if name, reads := variant.CellColumn(t); reads && t.Skip == "" {
+			p.cells[t] = p.addColumn(table.Column{Name: name, Place: t.Place})
+		}
 	}
 	var mistakes []error
 	for _, column := range p.columns {

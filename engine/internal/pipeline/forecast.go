@@ -2,9 +2,12 @@ package pipeline
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/jostle/jostle/engine/internal/predict"
+	"github.com/jostle/jostle/sdk"
 )
 
 // budgetSites is the number of sites from which a case has more subsets than shrinkBudget.
@@ -90,11 +93,13 @@ func (f *forecast) mostTries(t *test) (tries int) {
 	return tries
 }
 
-// asks counts the inputs that checks send to each of their models.
-type asks struct{ judge, embedder int }
+// asks counts the inputs that checks send to each of their models. Batched is above zero where a check
+// that takes batches may be called.
+type asks struct{ judge, embedder, batched int }
 
 func (a *asks) add(more asks, times int) {
 	a.judge, a.embedder = a.judge+times*more.judge, a.embedder+times*more.embedder
+	a.batched += times * more.batched
 }
 
 // judgeCalls is what a test can ask the judge and the embedder: about a row, about a case, and for a case's numbers.
@@ -107,7 +112,8 @@ var callOrText = sync.OnceValue(func() *regexp.Regexp {
 
 func (p *Plan) judgeCallsOf(t *test) (calls judgeCalls) {
 	hasJudge, hasEmbedder := p.Suite.Judge != nil, p.Suite.Helpers[predict.Embedder] != nil
-	if !hasJudge && !hasEmbedder {
+	batched := slices.DeleteFunc(slices.Clone(p.Checks), func(check sdk.Check) bool { return check.CallAll == nil })
+	if !hasJudge && !hasEmbedder && len(batched) == 0 {
 		return calls
 	}
 	in := func(expression any) (found asks) {
@@ -118,6 +124,9 @@ func (p *Plan) judgeCallsOf(t *test) (calls judgeCalls) {
 			} else if match[1] != "" {
 				found.judge++
 			}
+		}
+		for _, check := range batched {
+			found.batched += strings.Count(source, check.Name)
 		}
 		return found
 	}

@@ -32,6 +32,8 @@ type Settings struct {
 	AllCases, DryRun, EarlyStop bool
 	// Plugins has NAME=FINGERPRINT for each plugin, parted by spaces.
 	Plugins string
+	// Checks are the host's and the plugins', of which some take batches.
+	Checks []sdk.Check
 }
 
 // Host is what a run reaches outside itself. Recorder and Progress may be nil.

@@ -75,11 +75,15 @@ func (v *varier) pickRows(ctx context.Context, rows []row, t *test) {
 func (v *varier) addTrials(ctx context.Context, rows []row, t *test) {
 	var varied []int
 	v.sources = v.sources[:0]
+	cell, readsCell := v.evaluator.plan.cells[t.Test]
 	for i := range rows {
 		err := rows[i].item.Answer.Err
 		answered := err == nil || errors.Is(err, predict.ErrNotAsked) || rows[i].item.RefusedFor(t.Test)
 		if answered && !v.picks[t.index][i].passedOver {
 			varied, v.sources = append(varied, i), append(v.sources, variant.SourceOf(&rows[i].item))
+			if readsCell {
+				v.sources[len(v.sources)-1].Cell = rows[i].Values[cell]
+			}
 		}
 	}
 	var variants []variant.Variant

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/plugins"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
@@ -19,8 +20,10 @@ type Set struct {
 	Offer sdk.Plugin
 	// Fingerprint changes with any module or config, and is empty without plugins.
 	Fingerprint string
-	loaded      []*plugins.Plugin
-	prints      prints
+	// Parts names each plugin for reports.
+	Parts  []report.Part
+	loaded []*plugins.Plugin
+	prints prints
 }
 
 // Load loads the plugins side by side, and reports all that fail.
@@ -43,6 +46,7 @@ func Load(ctx context.Context, specs []suite.Plugin, host plugins.Host) (*Set, e
 		set.Offer.Perturbations = append(set.Offer.Perturbations, plugin.Offer.Perturbations...)
 		set.Offer.Checks = append(set.Offer.Checks, plugin.Offer.Checks...)
 		set.Offer.Adapters = append(set.Offer.Adapters, plugin.Offer.Adapters...)
+		set.Parts = append(set.Parts, report.Part{Name: specs[i].Name, Version: plugin.Description.Version, Digest: "sha256:" + plugin.Description.SHA256})
 		fingerprints = append(fingerprints, specs[i].Name+"="+plugin.Fingerprint)
 	}
 	slices.Sort(fingerprints)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/vector"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/sdk"
 )
 
 // maxRounds is how many checks of one expression are batched. Any further ones are asked as they come.
@@ -15,9 +16,10 @@ const maxRounds = 16
 
 var errDeferred = errors.New("not asked yet")
 
-// query is a text for the judge or the embedder.
+// query is a text for the judge or the embedder, or the arguments for a check.
 type query struct {
 	model, text string
+	check       *sdk.Check
 	// earlier, if set, is how the first release put it, and under which the cache may have the answer.
 	earlier string
 }
@@ -35,8 +37,10 @@ type Batch struct {
 
 	replies map[query]reply
 	// deferring says that a query without a reply is only noted in wanted.
-	deferring  bool
-	wanted     []query
+	deferring bool
+	wanted    []query
+	// args has those of each wanted call of a check.
+	args       map[query][]any
 	judgements *[]report.Judgement
 }
 
@@ -44,7 +48,7 @@ type batchKey struct{}
 
 // Start forgets all replies, and returns a context whose checks use the batch.
 func (b *Batch) Start(ctx context.Context) context.Context {
-	b.replies = map[query]reply{}
+	b.replies, b.args = map[query]reply{}, map[query][]any{}
 	return context.WithValue(ctx, batchKey{}, b)
 }
 
@@ -118,6 +122,7 @@ func (b *Batch) outputs(ctx context.Context, queries ...query) ([]any, error) {
 }
 
 func (b *Batch) fetch(ctx context.Context, queries []query) error {
+	b.callChecks(ctx, queries)
 	for _, role := range [...]string{JudgeName, embedderRole} {
 		var own []query
 		seen := map[query]bool{}

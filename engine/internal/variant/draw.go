@@ -126,6 +126,9 @@ func (m *Maker) run(ctx context.Context, s *step, targets []target, scratch *Scr
 		if s.grouped {
 			m.giveGroup(s, t.Variant, &inputs[i])
 		}
+		if s.readsCell && t.Err == nil {
+			inputs[i].Cell, t.Err = m.cellText(t.Cell)
+		}
 		proposals[i].Reset()
 	}
 	batchErr := s.perturb(ctx, inputs, proposals)

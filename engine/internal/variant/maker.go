@@ -23,6 +23,8 @@ type Source struct {
 	Texts []string
 	Spans []sdk.Entity
 	Audio *sdk.Audio
+	// Cell is the row's value in the test's CellColumn.
+	Cell any
 	// Lists, if set, have their texts in Texts too, after those of so many input columns.
 	Lists  *record.Lists
 	inputs int
@@ -66,8 +68,10 @@ type step struct {
 	propose lists.Proposer
 	audio   bool
 	grouped bool
-	prob    float64
-	key     uint64
+	// readsCell says that its input has the source's Cell.
+	readsCell bool
+	prob      float64
+	key       uint64
 }
 
 // Names returns the labelled entities of the whole data, sorted, by label.
@@ -88,6 +92,9 @@ func NewWithLists(test *suite.Test, seed int64, inputs []string, names Names, st
 	for index, s := range test.Steps {
 		made := step{name: s.Perturbation.Name, audio: s.Perturbation.Audio, prob: Prob(test, s), key: stepKey(seed, index, s)}
 		params, err := withNames(s, names)
+		if made.readsCell = s.Perturbation.ColumnParam != ""; made.readsCell && err == nil {
+			err = m.checkCellStep(index)
+		}
 		switch {
 		case err != nil:
 		case s.Perturbation.List != "":

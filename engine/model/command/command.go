@@ -1,4 +1,4 @@
-// Package command runs any program that speaks JSON Lines as a model.
+// Package command runs any program that speaks JSON Lines as a model, or as a plugin.
 package command
 
 import (
@@ -69,7 +69,7 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 	}
 	program, err := findProgram(args[0], dir)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the model's %w", err)
 	}
 	name := reply.Clip(strings.Join(args, " "), 60)
 	concurrency := cmp.Or(setup.Concurrency, 1)
@@ -108,7 +108,7 @@ func findProgram(name, dir string) (string, error) {
 	} else if words := strings.Fields(name); len(words) > 1 {
 		cure = `no shell reads the command, so give it as a list: command = ["` + strings.Join(words, `", "`) + `"]`
 	}
-	return "", fmt.Errorf("the model's program %q %s: %s", name, cause, cure)
+	return "", fmt.Errorf("program %q %s: %s", name, cause, cure)
 }
 
 // identity covers the files that the command names, so that an edited script is asked

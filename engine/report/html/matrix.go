@@ -20,14 +20,14 @@ const (
 type matrixPage struct {
 	frame
 
-	Status                                        show.Status
-	Verdict, Title, Tally, Subject, Cost, Assumed string
-	Warnings                                      []string
-	Cells                                         []matrixCell
-	Tests, Metrics                                []gridRow
-	Wins                                          []show.Figure
-	Legend, NoWins, RowTally                      string
-	Rows                                          []matrixRow
+	Status                                                    show.Status
+	Verdict, Title, Tally, Subject, Cost, Assumed, Provenance string
+	Warnings                                                  []string
+	Cells                                                     []matrixCell
+	Tests, Metrics                                            []gridRow
+	Wins                                                      []show.Figure
+	Legend, NoWins, RowTally                                  string
+	Rows                                                      []matrixRow
 	// Compared says that some cell has a baseline.
 	Compared bool
 	// Left counts the rows that the page has no room for.
@@ -78,7 +78,7 @@ func WriteMatrix(w io.Writer, m *report.Matrix) error {
 	}
 	data := m.Cells[0].Report.Data
 	p := &matrixPage{
-		Title: show.Name(m.Suite), Tally: show.MatrixTally(m), Subject: show.MatrixSubject(m), Cost: show.MatrixCost(m),
+		Title: show.Name(m.Suite), Tally: show.MatrixTally(m), Subject: show.MatrixSubject(m), Cost: show.MatrixCost(m), Provenance: show.MatrixProvenance(m),
 		Assumed: show.Assumed(data), Warnings: show.MatrixWarnings(m), Tests: gridRows(show.TestGrid(m)), Metrics: gridRows(show.MetricGrid(m)),
 		Wins: show.Wins(m), Legend: show.Legend, NoWins: show.NoWins(m), RowTally: show.RowTally(side),
 	}

@@ -21,7 +21,7 @@ type page struct {
 
 	Status                                    show.Status
 	Verdict, Title, Tally, Subject, Cost, Gap string
-	Assumed                                   string
+	Assumed, Provenance                       string
 	Overlap                                   *show.Overlap
 	LeastAlike                                *caseView
 	Warnings                                  []string
@@ -91,7 +91,8 @@ type slice struct {
 func newPage(r *report.Report, options Options) (*page, error) {
 	p := &page{
 		Title: show.Name(r.Suite), Tally: show.Tally(r), Subject: show.Subject(r), Cost: show.Cost(r), Gap: show.Caveat(r),
-		Warnings: show.Warnings(r), Metrics: show.Figures(r.Metrics), Comparison: newComparison(r),
+		Provenance: show.Provenance(r),
+		Warnings:   show.Warnings(r), Metrics: show.Figures(r.Metrics), Comparison: newComparison(r),
 		Charts: newCharts(r), Confusion: newConfusion(r.Details), Tables: newTables(r),
 	}
 	p.Status, p.Verdict = show.Verdict(r)

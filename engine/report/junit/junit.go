@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/jostle/jostle/engine/report"
@@ -117,7 +118,7 @@ func runSuite(r *report.Report) suite {
 		message := cmp.Or(show.Caveat(r), word+": "+show.Tally(r))
 		s.Cases = append(s.Cases, testCase{Name: "the run", Error: &body{Message: message, Type: "run"}})
 	}
-	lines := withAssumed(show.Subject(r), r.Data)
+	lines := opening(show.Subject(r), r)
 	for _, f := range show.Figures(r.Metrics) {
 		lines = append(lines, f.Name+" "+f.Value)
 	}
@@ -128,11 +129,8 @@ func runSuite(r *report.Report) suite {
 	return s
 }
 
-func withAssumed(heading string, data report.Data) []string {
-	if assumed := show.Assumed(data); assumed != "" {
-		return []string{heading, assumed}
-	}
-	return []string{heading}
+func opening(heading string, r *report.Report) []string {
+	return slices.DeleteFunc([]string{heading, show.Assumed(r.Data), show.Provenance(r)}, func(line string) bool { return line == "" })
 }
 
 func caseOf(r *report.Report, t *report.Test) testCase {
@@ -179,7 +177,7 @@ func comparisonSuite(r *report.Report) suite {
 		message := worse[0].Name + " " + worse[0].Value
 		s.Cases = append(s.Cases, testCase{Name: "the unperturbed rows", Failure: &body{Message: message, Type: "regression"}})
 	}
-	lines := withAssumed(show.Sides(r.Comparison), r.Data)
+	lines := opening(show.Sides(r.Comparison), r)
 	for _, note := range r.Comparison.Notes {
 		lines = append(lines, "note: "+show.Message(note))
 	}

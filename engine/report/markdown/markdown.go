@@ -36,6 +36,7 @@ func Write(w io.Writer, r *report.Report, options Options) error {
 	if options.ComparisonOnly && r.Comparison != nil {
 		p.comparison(r, "##")
 		p.block(code(show.Assumed(r.Data)))
+		p.block(code(show.Provenance(r)))
 	} else {
 		p.run(r)
 	}
@@ -83,6 +84,7 @@ func (p *page) run(r *report.Report) {
 	p.heading(status, word, show.Title(r))
 	p.block("**" + show.Tally(r) + "** · " + show.Cost(r) + "<br>\n" + code(show.Subject(r)))
 	p.block(code(show.Assumed(r.Data)))
+	p.block(code(show.Provenance(r)))
 	if caveat := show.Caveat(r); caveat != "" {
 		p.block(fence("text", []string{caveat}))
 	}

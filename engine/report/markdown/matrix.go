@@ -25,6 +25,7 @@ func WriteMatrix(w io.Writer, m *report.Matrix) error {
 	p.heading(status, word, show.MatrixTitle(m))
 	p.block("**" + show.MatrixTally(m) + "** · " + show.MatrixCost(m) + "<br>\n" + code(show.MatrixSubject(m)))
 	p.block(code(show.Assumed(m.Cells[0].Report.Data)))
+	p.block(code(show.MatrixProvenance(m)))
 	p.grid(m)
 	p.wins(m)
 	p.block(fence("text", show.MatrixWarnings(m)))

@@ -21,6 +21,7 @@ func WriteMatrix(w io.Writer, m *report.Matrix, options Options) error {
 	p.Width = min(max(cmp.Or(p.Width, 100), 40), 160)
 	p.hang(p.paint(Strong, show.MatrixTitle(m))+"  ", Faint, show.MatrixSubject(m))
 	p.assumed()
+	p.note(show.MatrixProvenance(m))
 	p.cells(m)
 	if !m.Cells[0].Report.DryRun {
 		p.grid(m)

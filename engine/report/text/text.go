@@ -50,6 +50,7 @@ func Write(w io.Writer, r *report.Report, options Options) error {
 	p.Width = min(max(cmp.Or(p.Width, 100), 40), 160)
 	if options.ComparisonOnly && r.Comparison != nil {
 		p.assumed()
+		p.note(show.Provenance(r))
 		p.comparison(r.Comparison)
 	} else {
 		p.run(r)
@@ -61,6 +62,7 @@ func Write(w io.Writer, r *report.Report, options Options) error {
 func (p *page) run(r *report.Report) {
 	p.hang(p.paint(Strong, show.Title(r))+"  ", Faint, show.Subject(r))
 	p.assumed()
+	p.note(show.Provenance(r))
 	p.figures(show.Figures(r.Metrics))
 	if !r.DryRun {
 		p.results(r)
@@ -94,9 +96,11 @@ func (p *page) run(r *report.Report) {
 	p.flow(p.paint(styleOf(status), strings.ToUpper(word))+"  ", "  ", []string{show.Tally(r), p.paint(Faint, show.Cost(r))})
 }
 
-func (p *page) assumed() {
-	if assumed := show.Assumed(p.data); assumed != "" {
-		p.hang("", Faint, assumed)
+func (p *page) assumed() { p.note(show.Assumed(p.data)) }
+
+func (p *page) note(text string) {
+	if text != "" {
+		p.hang("", Faint, text)
 	}
 }
 

@@ -37,7 +37,7 @@ pub(crate) enum Code {
 pub struct Item {
     pub(crate) code: Code,
     facts: Vec<(&'static str, Value)>,
-    params: Vec<Value>,
+    pub(crate) params: Vec<Value>,
 }
 
 impl Item {
@@ -183,7 +183,7 @@ pub struct Module {
     pub(crate) perturbations: Vec<Item>,
     pub(crate) checks: Vec<Item>,
     pub(crate) models: Vec<Item>,
-    config: Vec<Value>,
+    pub(crate) config: Vec<Value>,
     version: String,
 }
 

@@ -105,6 +105,7 @@ struct State {
     module: Module,
     setup: Setup,
     uses: Vec<Option<Use>>,
+    strict: bool,
 }
 
 impl State {
@@ -122,6 +123,13 @@ impl State {
                 let row = row.value();
                 (self.setup.config, self.setup.file) =
                     (row["config"].clone(), row["file"].bytes().into());
+                self.strict = row["strict"].is_true();
+                if self.strict {
+                    self.setup.config.watch(&self.module.config);
+                    // A check has no parameters.
+                    self.setup.params = Value::Table(Vec::new());
+                    self.setup.params.watch(&[]);
+                }
                 Value::Null
             }
             (Call::Open, _) => self.open(item, number, &row.value())?,
@@ -156,12 +164,15 @@ impl State {
         } else {
             &self.module.perturbations
         };
-        let setup = Setup {
+        let mut setup = Setup {
             params: row["params"].clone(),
             task: row["task"].str().into(),
             inputs: strings(&row["inputs"]),
             ..self.setup.clone()
         };
+        if self.strict {
+            setup.params.watch(&items[item].params);
+        }
         let opened = match &items[item].code {
             Code::Perturbation(prepare) => Use::Perturbation(prepare(setup)?),
             Code::Model(prepare) => Use::Model(prepare(setup)?),

@@ -1,7 +1,11 @@
 use std::fmt::Write;
 use std::ops::Index;
 
-/// What JSON can hold, and bytes. Indexing never panics: what is missing is `Null`.
+/// The key of a last, hidden entry of a table of parameters under test, which lists their declarations.
+const DECLARED: &str = "\0declared";
+
+/// What JSON can hold, and bytes. What is missing is `Null`, except that under `jostle plugin test`
+/// it is a panic to ask `params` or `config` for a name that is not declared.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[allow(missing_docs)]
 pub enum Value {
@@ -69,9 +73,24 @@ impl Value {
 
     pub fn entries(&self) -> &[(String, Value)] {
         match self {
-            Self::Table(entries) => entries,
+            Self::Table(entries) => &entries[..entries.len() - self.declared().iter().len()],
             _ => &[],
         }
+    }
+
+    /// Makes it a panic to index the table by a name that is not declared.
+    pub(crate) fn watch(&mut self, declared: &[Value]) {
+        if let Self::Table(entries) = self {
+            entries.push((DECLARED.into(), Self::List(declared.to_vec())));
+        }
+    }
+
+    fn declared(&self) -> Option<&[Value]> {
+        let Self::Table(entries) = self else {
+            return None;
+        };
+        let (key, declared) = entries.last()?;
+        (key == DECLARED).then(|| declared.list())
     }
 
     pub(crate) fn write_json(&self, out: &mut String) {
@@ -89,9 +108,9 @@ impl Value {
                 }
                 out.push(']');
             }
-            Self::Table(entries) => {
+            Self::Table(_) => {
                 out.push('{');
-                for (i, (key, entry)) in entries.iter().enumerate() {
+                for (i, (key, entry)) in self.entries().iter().enumerate() {
                     out.push_str(if i > 0 { "," } else { "" });
                     quote(key, out);
                     out.push(':');
@@ -120,8 +139,15 @@ static NULL: Value = Value::Null;
 impl Index<&str> for Value {
     type Output = Value;
 
+    #[track_caller]
     fn index(&self, key: &str) -> &Value {
         let found = self.entries().iter().find(|(name, _)| name == key);
+        if let (None, Some(declared)) = (found, self.declared()) {
+            assert!(
+                declared.iter().any(|param| param["name"].str() == key),
+                "it reads the parameter \"{key}\", which it does not declare"
+            );
+        }
         found.map_or(&NULL, |(_, value)| value)
     }
 }

@@ -108,7 +108,8 @@ impl Writer {
                 self.u32(list.len());
                 list.iter().for_each(|entry| self.value(entry));
             }
-            Value::Table(entries) => {
+            Value::Table(_) => {
+                let entries = value.entries();
                 self.u8(6);
                 self.u32(entries.len());
                 for (key, entry) in entries {

@@ -1,13 +1,15 @@
-// Package child runs a model as a long-lived process that speaks JSON Lines.
+// Package child runs a model or a plugin as a long-lived process that speaks JSON Lines.
 package child
 
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -36,6 +38,10 @@ type Options struct {
 	Tree bool
 	// Timeout is the longest wait for one answer.
 	Timeout time.Duration
+	// Table is where the suite sets the timeout, if not in [model].
+	Table string
+	// Stderr, if set, gets the process's standard error, which errors then do not quote.
+	Stderr io.Writer
 }
 
 // Process is a running model. It serves one goroutine at a time. After any error it has ended, and
@@ -73,6 +79,9 @@ func Start(options Options) (*Process, error) {
 		lines: make(chan []byte, 4), exited: make(chan struct{}), closed: make(chan struct{}),
 	}
 	p.cmd.Dir, p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = options.Dir, childIn, childOut, &p.stderr
+	if options.Stderr != nil {
+		p.cmd.Stderr = options.Stderr
+	}
 	// Without these, a Python script that forgets to flush hangs, and one on Windows garbles its text.
 	p.cmd.Env = append(append(p.cmd.Environ(), "PYTHONUNBUFFERED=1", "PYTHONIOENCODING=utf-8"), options.Env...)
 	p.cmd.WaitDelay = exitGrace / 4
@@ -138,7 +147,8 @@ func (p *Process) Receive(ctx context.Context, timeout time.Duration) ([]byte, e
 		}
 		return line, nil
 	case <-expired:
-		return nil, p.Fail("gave no answer within %v. It must answer each line with a line, and flush its output; if it is only slow, raise timeout in [model]", timeout)
+		return nil, p.Fail("gave no answer within %v. It must answer each line with a line, and flush its output; if it is only slow, raise timeout in %s",
+			timeout, cmp.Or(p.options.Table, "[model]"))
 	case <-ctx.Done():
 		p.Kill()
 		p.broken = ctx.Err()
