@@ -100,7 +100,7 @@ func TestUsersTextStaysTextInAMatrix(t *testing.T) {
 		cell := report.Cell{Name: s, Set: map[string]any{s: s}, Report: r, Cases: sequence(r.Tests[0].Samples...)}
 		return &report.Matrix{
 			Suite: s, Cells: []report.Cell{cell, cell}, Notes: []string{s},
-			Differences: []report.Difference{{Test: s, Metric: s, Better: s, Worse: s, Note: s}},
+			Differences: []report.Difference{{Test: s, Better: s, Worse: s, Note: s}, {Metric: s, Better: s, Worse: s, Note: s}},
 		}
 	}
 	_, plainPage, plainComment, plainXML := drawMatrix(t, everywhere("plain"))
