@@ -76,7 +76,9 @@ def main() -> None:
         if "describe" in request:
             reply["output"] = MANIFEST
         elif "perturb" in request:
-            reply["sites"] = reword(request["input"], request["seed"], request["params"])
+            reply["sites"] = reword(
+                request["input"], request["seed"], request["params"]
+            )
         else:
             reply["output"] = impossible(*request["args"])
         print(json.dumps(reply), flush=True)
