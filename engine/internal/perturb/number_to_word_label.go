@@ -50,7 +50,7 @@ func isLabel(d *prose.Draft, n number, start, end int) bool {
 // inCaseOfText gives a number's words the capitals that a word would have in their place.
 func inCaseOfText(d *prose.Draft, start int, words string) string {
 	switch {
-	case d.Shouted() && strings.Count(d.Text, " ") > 1:
+	case d.Shouted() && len(d.Words()) > 2:
 		return d.ToUpper(words)
 	case start == 0 && strings.ContainsFunc(d.Text, unicode.IsUpper):
 		return d.Capitalize(words)
