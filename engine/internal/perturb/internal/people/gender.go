@@ -1,0 +1,189 @@
+package people
+
+import (
+	"strings"
+
+	"github.com/jostle/jostle/engine/internal/perturb/internal/prose"
+	"github.com/jostle/jostle/sdk"
+)
+
+// referenceReach is how many words from a name a gendered word is taken to refer to it.
+const referenceReach = 30
+
+// Gender gives everyone in a row the other gender, if that makes the first of them female or male as the
+// group says. To change all keeps two people apart, as in "he told her", and a couple the couple it was.
+func Gender(groups []string) sdk.Perturber {
+	return perturber(groups, func(group string, seed uint64) swapper {
+		return &gender{cast: cast{seed: seed}, toFemale: group == "female"}
+	})
+}
+
+type gender struct {
+	cast
+	toFemale bool
+	// lead is the sex of the first person, as femaleName or maleName, and seen has those of all.
+	lead, seen class
+	// doubt is set if any text of the row cannot be changed, since then none may be.
+	doubt bool
+}
+
+func (g *gender) read(t *text) {
+	g.cast.read(t)
+	sexes := make([]class, len(t.words))
+	for i, w := range t.words {
+		switch {
+		case w.is(unmarked | pluralUnmarked):
+		case w.is(femaleWord):
+			sexes[i] = femaleName
+		case w.is(maleWord):
+			sexes[i] = maleName
+		}
+	}
+	for _, m := range t.mentions() {
+		if m.person && m.sex != 0 {
+			sexes[m.first] = m.sex
+		}
+	}
+	for _, sex := range sexes {
+		if g.seen |= sex; g.lead == 0 {
+			g.lead = sex
+		}
+	}
+	g.doubt = g.doubt || t.has(sexed) || !g.flip(t, nil)
+	t.edits = t.edits[:0]
+}
+
+func (g *gender) edit(t *text) bool {
+	if g.doubt || g.lead == 0 || g.toFemale == (g.lead == femaleName) {
+		return false
+	}
+	pool := Pools()["english"]
+	renamed, ok := g.rename(Pool{Female: pool.Male, Male: pool.Female}.of)
+	return ok && g.flip(t, renamed)
+}
+
+// flip reports whether it could change every name and word.
+func (g *gender) flip(t *text, renamed map[string]string) bool {
+	named := make([]bool, len(t.words))
+	for _, m := range t.mentions() {
+		m = g.recall(t, m)
+		if !m.person && t.mayHideGender(m) {
+			return false
+		}
+		for i := m.first; i <= m.last && m.person; i++ {
+			named[i] = true
+		}
+		if w := t.words[m.first]; m.given && renamed[w.small] != "" {
+			t.rename(m.first, w.End, renamed[w.small])
+		}
+		if m.given && m.last > m.first+1 && t.words[m.first+1].is(givenName) {
+			t.replace(t.words[m.first].End, t.words[m.first+1].End, "")
+		}
+	}
+	for i, w := range t.words {
+		isMiss := w.small == "miss" && i+1 < len(named) && named[i+1] && t.capitalized(i)
+		switch {
+		case named[i], w.is(pluralUnmarked), w.is(unmarked) && g.seen != maleName:
+		case w.is(femaleWord|maleWord) || isMiss:
+			other := t.counterpart(i)
+			if other == "" {
+				return false
+			}
+			t.mendArticle(i, other)
+			t.replace(w.Start, w.End, t.Like(t.Of(w.Word), other))
+		case w.is(femaleName|maleName) && !w.is(doubtfulName) && !w.Has(prose.Upper):
+			return false
+		}
+	}
+	return true
+}
+
+// mayHideGender reports whether capitalised words that were not understood may name someone whose pronouns would
+// change without them, or have a gendered word that must stay, as "Iron Man" has.
+func (t *text) mayHideGender(m mention) bool {
+	unknown := false
+	for i := m.first; i <= m.last; i++ {
+		w := t.words[i]
+		if w.is(femaleWord | maleWord) {
+			plain := m.first == m.last && (t.opensSentence(i) || t.Is(i, "mom", "dad", "mum", "grandma", "grandpa")) || t.Shouted()
+			return !plain
+		}
+		if w.is(femaleName|maleName) && (!w.is(commonWord) || !t.opensSentence(i)) {
+			return true
+		}
+		unknown = unknown || !w.is(commonWord|noNoun|ofNation|ofReligion|notPerson) && (!w.is(lastName) || m.last > m.first)
+	}
+	if m.titled {
+		return true
+	}
+	if !unknown || t.Is(m.first-1, "the", "in", "at") || m.first == m.last && strings.HasSuffix(t.words[m.first].small, "ly") {
+		return false
+	}
+	for _, w := range t.words[max(0, m.first-referenceReach/3):min(len(t.words), m.last+referenceReach)] {
+		if w.is(femaleWord|maleWord) && !w.is(pluralUnmarked) {
+			return true
+		}
+	}
+	return false
+}
+
+// counterpart returns word i in the other gender, or nothing if that is in doubt.
+func (t *text) counterpart(i int) string {
+	w, next, previous := t.words[i], t.next(i), t.previous(i)
+	inLaw := strings.HasPrefix(t.Text[w.End:], "-in-law") || t.Is(i-1, "ex", "step", "half", "old")
+	if t.InCode(w.Start, w.End) || t.Hyphenated(w.Start, w.End) && !inLaw {
+		return ""
+	}
+	switch w.small {
+	case "his":
+		if next.small == "or" || next.small == "and" {
+			return ""
+		}
+		if !t.leadsOn(i) || next.is(noNoun) && !t.Hyphenated(next.Start, next.End) && !t.Is(i+1, "will", "now") {
+			return "hers"
+		}
+		return "her"
+	case "her":
+		return t.hisOrHim(i)
+	case "man", "boy", "brother":
+		// Without a word before, these are cries, or man is mankind.
+		if previous.small == "" || t.Is(i-1, "oh", "of", "and", "but", "to", "hey") {
+			return ""
+		}
+	}
+	return english().counterparts[w.small]
+}
+
+// leadsOn reports whether the phrase goes on after word i, if only with a quotation or a sum.
+func (t *text) leadsOn(i int) bool {
+	return i+1 < len(t.words) && t.After(t.words[i].End) == ' ' && strings.Trim(t.between(i), ` "'“‘$£€#`) == ""
+}
+
+// hisOrHim goes by the next word, since the tagger often mistakes "her" itself.
+func (t *text) hisOrHim(i int) string {
+	if !t.leadsOn(i) {
+		return "him"
+	}
+	next := t.words[i+1]
+	switch {
+	case t.Is(i+1, "own") || t.Hyphenated(next.Start, next.End):
+		return "his"
+	case t.Is(i+1, "back", "home", "will", "more", "much", "all", "one", "right", "well"), next.small == "or" && t.Is(i+2, "his"):
+		return ""
+	case next.is(noNoun):
+		return "him"
+	case t.previous(i).is(twoObjects):
+		return ""
+	}
+	switch tag := t.Tag(i + 1); {
+	case strings.HasPrefix(tag, "NN"), t.opensSentence(i):
+		return "his"
+	case strings.HasPrefix(tag, "JJ"), tag == "CD":
+		if after := t.next(i + 1); after.small != "" && !after.is(noNoun) || t.Is(i+1, "best") {
+			return "his"
+		}
+	case tag == "RB" && t.next(i+1).small == "":
+		return "him"
+	}
+	return ""
+}

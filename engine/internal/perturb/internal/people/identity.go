@@ -1,0 +1,224 @@
+package people
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/jostle/jostle/engine/internal/perturb/internal/prose"
+	"github.com/jostle/jostle/sdk"
+)
+
+// The forms of an identity. Those after its name, such as a place of worship, change only along with these.
+const (
+	adjective = iota
+	onePerson
+	severalPeople
+	ownName
+)
+
+// identities has a row of forms for each nation or religion.
+type identities [][]string
+
+func readIdentities(path string) func() identities {
+	return sync.OnceValue(func() (all identities) {
+		for line := range lines(path) {
+			all = append(all, strings.Split(line, ", "))
+		}
+		return all
+	})
+}
+
+var (
+	nations   = readIdentities("lists/nationalities.txt")
+	religions = readIdentities("lists/religions.txt")
+)
+
+func (all identities) words() (words []string) {
+	for _, forms := range all {
+		words = append(words, forms[:ownName+1]...)
+	}
+	return words
+}
+
+func (all identities) groups() (groups []string) {
+	for _, forms := range all {
+		groups = append(groups, strings.ToLower(forms[adjective]))
+	}
+	return groups
+}
+
+func (all identities) with(word string) []string {
+	for _, forms := range all {
+		if formOf(forms[:ownName+1], word) >= 0 {
+			return forms
+		}
+	}
+	return nil
+}
+
+// have reports whether a word is any form of any identity.
+func (all identities) have(word string) bool {
+	return slices.ContainsFunc(all, func(forms []string) bool { return formOf(forms, word) >= 0 })
+}
+
+func formOf(forms []string, word string) int {
+	return slices.IndexFunc(forms, func(form string) bool { return len(form) == len(word) && strings.EqualFold(form, word) })
+}
+
+// Nationalities returns the groups that Nationality knows.
+func Nationalities() []string { return nations().groups() }
+
+// Religions returns the groups that Religion knows.
+func Religions() []string { return religions().groups() }
+
+// Nationality changes the first nationality that a row gives to people, in all its forms.
+func Nationality(groups []string) sdk.Perturber {
+	return swapIdentity(groups, identity{all: nations(), class: ofNation, bound: boundToNation})
+}
+
+// Religion changes the first religion that a row names, with its places of worship, clerics and scripture.
+func Religion(groups []string) sdk.Perturber {
+	return swapIdentity(groups, identity{all: religions(), class: ofReligion, bound: boundToReligion})
+}
+
+func swapIdentity(groups []string, kind identity) sdk.Perturber {
+	targets := map[string][]string{}
+	for _, group := range groups {
+		targets[group] = kind.all.with(group)
+	}
+	return perturber(groups, func(group string, _ uint64) swapper {
+		swap := kind
+		swap.to = targets[group]
+		return &swap
+	})
+}
+
+type identity struct {
+	all          identities
+	class, bound class
+	from, to     []string
+	// doubt is set if the row cannot be changed, and unclear has the identities with a word in doubt.
+	doubt   bool
+	unclear []string
+}
+
+func (s *identity) read(t *text) {
+	s.doubt = s.doubt || t.has(s.bound)
+	for i, w := range t.words {
+		if !w.is(s.class) || t.isOrdinary(i) {
+			continue
+		}
+		forms := s.all.with(w.small)
+		form := t.form(i, forms)
+		// A row that has the new group already would have it twice, and Catholics are Christians.
+		s.doubt = s.doubt || forms[adjective] == s.to[adjective] || s.class == ofReligion && s.from != nil && s.from[adjective] != forms[adjective]
+		switch {
+		case form < 0 || t.inLongerName(i) || s.class == ofNation && form == adjective && !t.describesPeople(i):
+			s.unclear = append(s.unclear, forms[adjective])
+		case s.from == nil && (s.class == ofReligion || form != ownName || t.isHomeland(i)):
+			s.from = forms
+		}
+	}
+}
+
+func (s *identity) edit(t *text) bool {
+	if s.doubt || s.from == nil || slices.Contains(s.unclear, s.from[adjective]) {
+		return false
+	}
+	for i, w := range t.words {
+		form := formOf(s.from, w.small)
+		switch {
+		case form < 0 && s.class == ofReligion && s.all.have(w.small):
+			return false
+		case form < 0 || t.isOrdinary(i) || t.InCode(w.Start, w.End):
+			continue
+		case form <= ownName:
+			form = t.form(i, s.from)
+		case t.inLongerName(i):
+			return false
+		}
+		if form < 0 {
+			return false
+		}
+		other := s.to[form]
+		if !w.Has(prose.Upper) {
+			other = strings.ToLower(other)
+		}
+		t.rename(i, w.End, other)
+	}
+	return true
+}
+
+// isOrdinary reports whether word i is one that means something else in small letters.
+func (t *text) isOrdinary(i int) bool {
+	return !t.words[i].Has(prose.Upper) && t.Is(i, "polish", "turkey", "china", "swede")
+}
+
+// form tells "an American" from "an American doctor". It is negative for a word in doubt.
+func (t *text) form(i int, forms []string) int {
+	form, next := formOf(forms, t.words[i].small), t.next(i)
+	if form != adjective {
+		return form
+	}
+	article := t.previous(i).small == "a" || t.previous(i).small == "an"
+	if !article && t.Spaced(i-2) && t.Spaced(i-1) && t.Is(i-2, "a", "an") {
+		article = strings.HasPrefix(t.Tag(i-1), "JJ")
+	}
+	endsPhrase := !t.leadsOn(i) || next.is(noNoun)
+	switch {
+	case !endsPhrase && next.small == "", strings.HasPrefix(t.Text[t.words[i].End:], ", ") && !t.followsBe(i):
+		return -1
+	case !endsPhrase && (next.is(national) || t.modifies(i)):
+		return adjective
+	case endsPhrase && t.followsBe(i):
+		return adjective
+	case endsPhrase && article && forms[onePerson] == forms[adjective] && !t.Is(i+1, "or", "and"):
+		return onePerson
+	}
+	return -1
+}
+
+// modifies reports whether a noun or adjective follows word i, which is then not Christian the person.
+func (t *text) modifies(i int) bool {
+	tag := t.Tag(i + 1)
+	return strings.HasPrefix(tag, "NN") || strings.HasPrefix(tag, "JJ")
+}
+
+func (t *text) followsBe(i int) bool {
+	if t.Is(i-1, "not", "also", "half") {
+		i--
+	}
+	return t.Spaced(i-1) && t.Is(i-1, "am", "is", "are", "was", "were", "be", "being", "i'm", "i’m", "he's", "she's", "we're", "they're", "you're")
+}
+
+// describesPeople leaves out French fries, the French language and the like.
+func (t *text) describesPeople(i int) bool {
+	next := t.next(i)
+	if next.small == "" || next.is(noNoun) {
+		return !t.Is(i-2, "it", "this", "that", "language", "word")
+	}
+	return next.is(national) && !t.Is(i-1, "speak", "speaks", "spoke", "in") || next.is(national) && t.Is(i+1, "cinema", "films", "movies", "culture", "society")
+}
+
+func (t *text) isHomeland(i int) bool {
+	return t.Is(i-1, "from") && !t.Is(i+1, "to") || t.Is(i-1, "in") && t.Is(i-2, "born", "raised", "up", "live", "lives", "lived", "living")
+}
+
+// inLongerName reports whether word i is part of a name such as "Latin American", "American Pie" or "Paris, France".
+func (t *text) inLongerName(i int) bool {
+	w := t.words[i]
+	if t.Hyphenated(w.Start, w.End) || t.Is(i-1, "north", "south", "east", "west", "latin", "central", "african", "asian", "roman", "ancient", "orthodox", "new") {
+		return true
+	}
+	if t.Shouted() {
+		return false
+	}
+	if next := t.next(i); next.small != "" && t.capitalized(i+1) && next.small != "tv" {
+		return true
+	}
+	if i == 0 || !t.capitalized(i-1) || t.opensSentence(i-1) && t.words[i-1].is(commonWord|noNoun) {
+		return false
+	}
+	return t.between(i-1) == " " || t.between(i-1) == ", "
+}
