@@ -39,6 +39,7 @@ func TestWhatHasNoDataForALanguageSaysSo(t *testing.T) {
 		{"ru", "number_to_word", "has no words for Russian"},
 		{"de-AT", "number_to_word", "has no words for German"},
 		{"fr", "add_slangs", "has no words for French"},
+		{"tr", "swap_gender", "has no words for Turkish"},
 		{"es", "add_context", "give your own in starting_context or ending_context"},
 		{"pt-BR", "add_irrelevant_sentence", "has no phrases for Portuguese"},
 		{"zh", "keyboard_noise", "has no keyboard for Chinese"},
