@@ -23,11 +23,12 @@ type Case struct {
 	Edits     []Edit     `json:"edits,omitempty"`
 	Message   string     `json:"message,omitempty"`
 	// Span is what a string rule matched.
-	Span     *Span    `json:"span,omitempty"`
-	Score    *float64 `json:"score,omitempty"`
-	Entities []Entity `json:"entities,omitempty"`
-	Speech   *Speech  `json:"speech,omitempty"`
-	Minimal  *Minimal `json:"minimal,omitempty"`
+	Span     *Span     `json:"span,omitempty"`
+	Score    *float64  `json:"score,omitempty"`
+	Entities []Entity  `json:"entities,omitempty"`
+	Speech   *Speech   `json:"speech,omitempty"`
+	Minimal  *Minimal  `json:"minimal,omitempty"`
+	Search   *Searched `json:"search,omitempty"`
 	Exchange
 	// Redacted says that the row's text was left out.
 	Redacted bool `json:"redacted,omitempty"`

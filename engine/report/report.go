@@ -67,6 +67,23 @@ type Data struct {
 	Fingerprint string `json:"fingerprint"`
 	// Assumed lists what the suite did not say and jostle chose.
 	Assumed []Assumption `json:"assumed,omitempty"`
+	Reading Reading      `json:"reading,omitzero"`
+}
+
+// Reading has the keys of [data] that it takes to read the files again.
+type Reading struct {
+	Format     string   `json:"format,omitempty"`
+	Columns    []string `json:"columns,omitempty"`
+	Encoding   string   `json:"encoding,omitempty"`
+	Delimiter  string   `json:"delimiter,omitempty"`
+	Quoting    *bool    `json:"quoting,omitempty"`
+	HeaderLine int      `json:"header_line,omitempty"`
+	Sheet      string   `json:"sheet,omitempty"`
+	Expected   string   `json:"expected,omitempty"`
+	ExpectedAs string   `json:"expected_as,omitempty"`
+	Messages   string   `json:"messages,omitempty"`
+	Passages   string   `json:"passages,omitempty"`
+	Options    []string `json:"options,omitempty"`
 }
 
 // Assumption is a choice made in reading the data.
@@ -164,6 +181,7 @@ type Test struct {
 	Slices     []Slice  `json:"slices,omitempty"`
 	Shrunk     *Shrunk  `json:"shrunk,omitempty"`
 	Overlap    *Overlap `json:"overlap,omitempty"`
+	Search     *Search  `json:"search,omitempty"`
 	// Samples are the first few failed or broken cases.
 	Samples []Case `json:"samples,omitempty"`
 }

@@ -7,9 +7,10 @@ import (
 	"github.com/jostle/jostle/rules/internal/expression"
 )
 
-// Grouped reports whether one of the test's perturbations swaps in groups.
+// Grouped reports whether the test has results by the groups that a perturbation swaps in. A search has
+// none: it keeps one case of a row, so the groups are not tried on the same rows.
 func (t *Test) Grouped() bool {
-	return slices.ContainsFunc(t.Steps, func(s Step) bool { return s.Perturbation.Groups != nil })
+	return t.Search == 0 && slices.ContainsFunc(t.Steps, func(s Step) bool { return s.Perturbation.Groups != nil })
 }
 
 // gap resolves gap, which is that of pass_rate, and gap.METRIC.
@@ -24,7 +25,7 @@ func (s gateScope) gap(path []string) (v expression.Variable, used int, err erro
 	case name != "pass_rate" && s.knownTask && !slices.Contains(s.metrics, name):
 		return v, 0, s.unknownName(name)
 	case !s.totalsOnly && !s.sliced && !s.test.Grouped():
-		return v, 0, errors.New("a gap lies between groups: give the test by, or a swap such as swap_names")
+		return v, 0, errors.New("a gap lies between groups: give the test by, or a swap such as swap_names without search")
 	}
 	add(&s.test.names.used, name)
 	if !slices.Contains(s.test.Gaps, name) {

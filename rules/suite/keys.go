@@ -62,8 +62,8 @@ func rootKeys() []key {
 func defaultKeys() []key {
 	return []key{
 		{name: "prob", shape: shares, doc: "The share of a text's sites that change. A list makes a sweep."},
-		{name: "count", shape: whole, least: 1, most: maxCount, doc: "Up to this many distinct variants for each row. Default 1."},
-		{name: "max_edits", shape: whole, least: 1, most: math.MaxInt, doc: "The most sites that change in one text."},
+		{name: "count", shape: whole, least: 1, most: maxCount, doc: "Up to this many distinct variants for each row. Default 1. Under search, the candidates drawn for each site: default 4."},
+		{name: "max_edits", shape: counts, doc: "The most sites that change in one text or, under search, in a row. A list makes a sweep."},
 		{name: "protect", shape: texts, doc: "Regexes whose matches stay untouched."},
 		{name: "inputs", shape: texts, doc: "The input columns that change. Default all."},
 		{name: "min_pass_rate", shape: share, doc: "The share of cases that must pass. Default 1."},
@@ -89,6 +89,7 @@ func testKeys() []key {
 		{name: "perturb", shape: textsOrTables, keys: stepKeys(), doc: "One perturbation, or a chain applied in order."},
 		{name: "params", shape: table, open: true, doc: "Parameters of the perturbations. A list for a number makes a sweep."},
 		{name: "turns", shape: text, choices: []string{"last", "all"}, doc: "Which user turns of a chat are perturbed. Default last."},
+		{name: "search", shape: whole, least: 1, most: maxSearch, doc: "Looks, within this many calls a row, for the fewest edits that make the case fail."},
 		{name: "repeat", shape: whole, most: maxRepeat, doc: "Asks each unchanged input this many more times."},
 		{name: "operator", shape: text, choices: operators, doc: "A string rule."},
 		{name: "value", shape: anything, doc: "What the operator looks for."},

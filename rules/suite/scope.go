@@ -139,6 +139,9 @@ func onCase(name string, get func(*Case) any) expression.Variable {
 }
 
 func (s caseScope) resolve(path []string, guarded bool) (expression.Variable, int, error) {
+	if path[0] == "edits" {
+		return s.edits()
+	}
 	if path[0] != "original" {
 		return s.resolveOn(path, guarded, func(c *Case) *Side { return &c.Side }, func(c *Case) []any { return c.Row })
 	}

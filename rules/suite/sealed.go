@@ -21,7 +21,7 @@ const (
 	sealedPluginKeys  = "path url sha256 key timeout memory config config_file"
 	sealedStepKeys    = "name params"
 	sealedTestKeys    = "name description skip needs where perturb params turns repeat operator value column assert compare message action by examples " +
-		"prob count max_edits protect inputs min_pass_rate threshold min_cases max_error_rate severity redact"
+		"prob count max_edits search protect inputs min_pass_rate threshold min_cases max_error_rate severity redact"
 )
 
 const leavesPack = "a pack from elsewhere reads only its own files"

@@ -1,6 +1,8 @@
 package suite
 
 import (
+	"slices"
+
 	"github.com/jostle/jostle/rules/internal/expression"
 	"github.com/jostle/jostle/rules/internal/operator"
 	"github.com/jostle/jostle/rules/internal/pattern"
@@ -27,6 +29,8 @@ type Test struct {
 	Prob     *float64
 	Count    int
 	MaxEdits int
+	// Search, if set, is the most calls for a row in looking for the fewest edits that fail. Count is then the number of draws.
+	Search int
 	// Inputs names the input columns that change; empty means all.
 	Inputs []string
 	Sweep  *Sweep
@@ -59,6 +63,9 @@ type Test struct {
 	sealedAnatomy
 }
 
+// WhereSeesAnswer reports whether it takes the model to tell which rows the test picks.
+func (t *Test) WhereSeesAnswer() bool { return slices.ContainsFunc(answerNames(), t.WhereSees) }
+
 // Step is one perturbation of a chain.
 type Step struct {
 	Perturbation sdk.Perturbation
@@ -69,7 +76,7 @@ type Step struct {
 
 // Sweep places a test on a curve.
 type Sweep struct {
-	// Name is the test's name without its level, and Key is prob or a parameter.
+	// Name is the test's name without its level, and Key is prob, max_edits or a parameter.
 	Name, Key string
 	Value     float64
 }
@@ -93,6 +100,8 @@ type Case struct {
 	Row []any
 	// OriginalRow is Row before it was perturbed. Nil means that Row is unchanged.
 	OriginalRow []any
+	// Edits counts the sites that changed.
+	Edits int
 
 	// doubt, if set, breaks every test: the row can be read in two ways.
 	doubt error

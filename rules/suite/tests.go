@@ -82,7 +82,8 @@ func (c *compiler) test(f fields) draft {
 	if !f.has("redact") { // It loosens nothing, so its default holds for every test.
 		t.Redact = get[bool](c.defaults, "redact")
 	}
-	t.Count, t.MaxEdits, t.Inputs = max(f.whole("count"), 1), f.whole("max_edits"), f.texts("inputs")
+	t.Count, t.Inputs = max(f.whole("count"), 1), f.texts("inputs")
+	c.search(t, f)
 	t.MinCases, t.MaxErrorRate = f.whole("min_cases"), get[float64](f, "max_error_rate")
 	if f.has("perturb") {
 		d.sweep = c.perturb(t, f)
@@ -111,7 +112,7 @@ func (c *compiler) checkCombinations(f fields) {
 		needed string
 		keys   []string
 	}{
-		{"perturb", []string{"params", "prob", "count", "max_edits", "protect", "inputs"}},
+		{"perturb", []string{"params", "prob", "count", "max_edits", "search", "protect", "inputs"}},
 		{"operator", []string{"value", "column"}},
 	} {
 		for _, name := range group.keys {
@@ -143,6 +144,9 @@ func (c *compiler) applyDefaults(f fields) {
 		c.mistake(c.defaults.nodes["threshold"], "[defaults] has either min_pass_rate or threshold; keep one")
 	}
 	for name, v := range c.defaults.values {
+		if f.has("search") && (name == "prob" || name == "count") {
+			continue
+		}
 		if !f.has(name) && (!hasGate || name != "min_pass_rate" && name != "threshold") {
 			f.nodes[name], f.values[name] = c.defaults.nodes[name], v
 		}
@@ -161,6 +165,7 @@ func (c *compiler) perturb(t *Test, f fields) *sweep {
 	} else if probs != nil {
 		t.Prob = &probs[0]
 	}
+	sweeps = append(sweeps, maxEdits(t, f)...)
 	for i, written := range f.texts("protect") {
 		p, err := pattern.Compile(written)
 		if err != nil {
@@ -263,9 +268,12 @@ func (d draft) levels() []*Test {
 		t := *d.Test
 		t.Name += "@" + strconv.FormatFloat(number, 'f', -1, 64)
 		t.Sweep = &Sweep{Name: d.Name, Key: d.sweep.key, Value: number}
-		if d.sweep.step < 0 {
+		switch {
+		case d.sweep.step < 0 && d.sweep.key == "max_edits":
+			t.MaxEdits = level.(int)
+		case d.sweep.step < 0:
 			t.Prob = &number
-		} else {
+		default:
 			t.Steps = slices.Clone(t.Steps)
 			step := &t.Steps[d.sweep.step]
 			step.Params, step.Swept = maps.Clone(step.Params), d.sweep.key

@@ -21,6 +21,8 @@ type outcome struct {
 	number  int
 	item    *task.Item
 	variant *variant.Variant
+	// searched is set under a test that searches.
+	searched *report.Searched
 }
 
 // counter adds rows to one worker's totals.
@@ -73,12 +75,12 @@ func (c *counter) addTest(ctx context.Context, r *row, t *test, p *pick) (counts
 	if t.wholeRows {
 		totals.AddWholeRow(r.Values[c.evaluator.plan.whole])
 	}
-	for number := range max(t.variants, 1) {
+	for number := range t.cases() {
 		o := outcome{test: t, number: number, item: &r.item}
 		var tried *trial
 		if p.trials != nil {
 			tried = &p.trials[number]
-			o.finding, o.item, o.variant = tried.finding, &tried.item, tried.variant
+			o.finding, o.item, o.variant, o.searched = tried.finding, &tried.item, tried.variant, tried.searched
 		}
 		for _, group := range groups {
 			group.Metrics.Add(r.Number, o.item)
@@ -94,7 +96,9 @@ func (c *counter) addTest(ctx context.Context, r *row, t *test, p *pick) (counts
 		case tried.repeatsAnother():
 			continue
 		}
-		c.count(&counts, &o)
+		if c.count(&counts, &o); o.searched != nil {
+			totals.Searches.Add(o.searched, o.verdict == report.Fail)
+		}
 	}
 	for _, group := range groups {
 		group.AddRow(counts)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jostle/jostle/engine/internal/arrange"
 	"github.com/jostle/jostle/engine/internal/locale"
 	"github.com/jostle/jostle/engine/internal/variant"
 	"github.com/jostle/jostle/rules/record"
@@ -30,6 +31,9 @@ func (p *Plan) definition(t *suite.Test) map[string]string {
 	}
 	if t.MaxEdits > 0 {
 		set("max_edits", t.MaxEdits)
+	}
+	if searches(t) {
+		set("search", []int{t.Search, t.Count})
 	}
 	if len(t.Steps) > 0 {
 		set("inputs", p.changedInputs(t))
@@ -59,7 +63,7 @@ func (p *Plan) changedInputs(t *suite.Test) (places []int) {
 		}
 	}
 	for i, list := range p.Layout.Lists {
-		if list.List != record.Messages && (slices.Contains(t.Inputs, list.List) || slices.Contains(t.Inputs, p.listColumn(list))) {
+		if list.List != record.Messages && (slices.Contains(t.Inputs, list.List) || slices.Contains(t.Inputs, arrange.Column(p.Layout, list))) {
 			places = append(places, len(p.Layout.Inputs)+i)
 		}
 	}

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/jostle/jostle/engine/internal/mask"
 	"github.com/jostle/jostle/engine/internal/task"
@@ -17,7 +18,7 @@ func describe(ctx context.Context, e *evaluator, r *row, o *outcome, redact bool
 	if o.variant != nil {
 		c.Group = o.variant.Group
 	}
-	if plan.Layout.ID != absent {
+	if c.Search = o.searched; plan.Layout.ID != absent {
 		c.ID = record.Written(r.Values[plan.Layout.ID])
 	}
 	// Forms also hide personal data that a perturbation or the model has changed past what the suite's mask knows.
@@ -33,7 +34,9 @@ func describe(ctx context.Context, e *evaluator, r *row, o *outcome, redact bool
 		c.Original = &report.Side{Input: mask.Input(original.Inputs), Lists: shownLists(original.Lists), Output: original.Answer.Output, Score: score(original)}
 	}
 	plan.Scorer.Describe(item, c)
-	explain(ctx, e, o, c)
+	if explain(ctx, e, o, c); o.searched != nil && o.verdict == report.Pass {
+		c.Message = noneFound(o.searched.Calls)
+	}
 	c.Exchange = e.exchange(ctx, o)
 	if plan.Suite.Masks() {
 		item.AddInputs(&forms)
@@ -68,6 +71,13 @@ func explain(ctx context.Context, e *evaluator, o *outcome, c *report.Case) {
 			c.Span.Text = why.Text
 		}
 	}
+}
+
+func noneFound(calls int) string {
+	if calls == 1 {
+		return "none found in 1 call"
+	}
+	return fmt.Sprintf("none found in %d calls", calls)
 }
 
 func score(item *task.Item) *float64 {

@@ -34,7 +34,7 @@ func runUntilSettled(ctx context.Context, plan *Plan, input *table.Input, pass p
 	watches := map[*test]*watch{}
 	for _, t := range plan.running {
 		if t.MinPassRate != nil {
-			watches[t] = &watch{bound: stats.NewSequential(*t.MinPassRate, max(t.variants, 1))}
+			watches[t] = &watch{bound: stats.NewSequential(*t.MinPassRate, t.cases())}
 		}
 	}
 	collect := pass.Take

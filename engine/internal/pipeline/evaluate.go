@@ -45,8 +45,10 @@ type trial struct {
 	finding
 	test *test
 	item task.Item
-	// variant is nil for a repeat, and for a step of shrinking.
+	// variant is nil for a repeat, and for a step of shrinking or of a search.
 	variant *variant.Variant
+	// searched is set on the result of a search.
+	searched *report.Searched
 }
 
 func (t *trial) unchanged() bool {
@@ -142,6 +144,7 @@ func (e *evaluator) see(item *task.Item) *suite.Case {
 	e.seenItem = item
 	e.seen.Set(&item.Item)
 	e.seen.Expected, e.seen.Row, e.seen.Original = item.Expected, item.Row, nil
+	e.seen.Edits = item.Sites
 	if item.Original != nil {
 		e.seenOriginal.Set(&item.Original.Item)
 		e.seen.Original = &e.seenOriginal

@@ -18,6 +18,8 @@ const budgetSites = 9
 type forecast struct {
 	plan *Plan
 	asks asks
+	// searchCalls is the most that searches can try.
+	searchCalls int
 	// shrinkable counts, for each test, the cases by their number of sites.
 	shrinkable [][budgetSites + 1]int
 }
@@ -35,6 +37,13 @@ func (f *forecast) add(t *test, p *pick) {
 		f.asks.add(t.judged.toAssert, 1)
 		f.asks.add(t.judged.toTotal, 1)
 	}
+	if p.search != nil {
+		tries := p.search.search.MostCalls()
+		f.searchCalls += tries
+		f.asks.add(t.judged.toAssert, tries)
+		f.asks.add(t.judged.toTotal, 1)
+		return
+	}
 	for i := range p.trials {
 		tried := &p.trials[i]
 		if f.asks.add(t.judged.toTotal, 1); tried.unchanged() || tried.repeatsAnother() {
@@ -48,6 +57,7 @@ func (f *forecast) add(t *test, p *pick) {
 
 func (f *forecast) merge(other *forecast) {
 	f.asks.add(other.asks, 1)
+	f.searchCalls += other.searchCalls
 	for i := range f.shrinkable {
 		for sites, cases := range other.shrinkable[i] {
 			f.shrinkable[i][sites] += cases
@@ -77,7 +87,8 @@ func (f *forecast) complete(result *Result) {
 		}
 	}
 	if model := result.Model; model != nil {
-		model.AtMost, model.ShrinkCalls = f.plan.files != nil || standsIn, shrinkCalls
+		model.Calls += f.searchCalls
+		model.AtMost, model.ShrinkCalls = f.plan.files != nil || standsIn || f.searchCalls > 0, shrinkCalls
 	}
 }
 

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"slices"
 
+	"github.com/jostle/jostle/engine/internal/arrange"
 	"github.com/jostle/jostle/engine/internal/locale"
 	"github.com/jostle/jostle/engine/internal/table"
 	"github.com/jostle/jostle/engine/internal/task"
@@ -53,7 +54,7 @@ func (p *Plan) textColumns() []string {
 	columns := slices.Clone(p.Layout.Inputs)
 	for _, list := range p.Layout.Lists {
 		if list.List == record.Messages {
-			columns = append(columns, p.listColumn(list))
+			columns = append(columns, arrange.Column(p.Layout, list))
 		}
 	}
 	if len(columns) == 0 && p.Layout.Output != absent {

@@ -17,42 +17,12 @@ import (
 	"github.com/jostle/jostle/engine/internal/variant"
 	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/rules/record"
-	"github.com/jostle/jostle/rules/suite"
 )
 
-// listColumn returns the name of a list's column, or "" if it has several.
-func (p *Plan) listColumn(list suite.ListColumns) string {
-	if len(list.Columns) > 1 {
-		return ""
-	}
-	return p.Layout.Columns[list.Columns[0]].Name
-}
-
-// listColumns has that for each list of the input.
-func (p *Plan) listColumns() map[string]string {
-	columns := map[string]string{}
-	for _, list := range p.Layout.Lists {
-		columns[list.List] = p.listColumn(list)
-	}
-	return columns
-}
-
 func (p *Plan) structure(ctx context.Context, input *table.Input) variant.Structure {
-	return variant.Structure{Columns: p.listColumns(), Others: sync.OnceValues(func() (*lists.Sample, error) { return p.samplePassages(ctx, input) })}
-}
-
-// samplePassages reads all the data, whatever the limit or shard, so that a row's result depends on neither.
-func (p *Plan) samplePassages(ctx context.Context, input *table.Input) (*lists.Sample, error) {
-	sample, column := &lists.Sample{}, table.Column{Name: p.listColumns()[record.Passages]}
-	return sample, input.Each(ctx, []table.Column{column}, 0, func(values *table.Row) error {
-		// A row whose passages cannot be read has none to give, and gets its error when it is run.
-		var read record.Lists
-		_ = read.ReadPassages(values.Values[0])
-		for _, passage := range read.Passages {
-			sample.Add(passage)
-		}
-		return nil
-	})
+	columns := arrange.Columns(p.Layout)
+	others := func() (*lists.Sample, error) { return variant.SamplePassages(ctx, input, columns[record.Passages]) }
+	return variant.Structure{Columns: columns, Others: sync.OnceValues(others)}
 }
 
 // noteLists tells of the lists that were found by their usual names, and of one that is read as a text.
@@ -81,7 +51,7 @@ func (p *Plan) noteLists(source *table.Source) {
 type listCell struct {
 	inputCell
 	list string
-	// source is the list's own column, and option its place among several, or absent.
+	// source is the list's own column, and option its place among several, or arrange.AllItems.
 	source, option int
 }
 
@@ -89,7 +59,7 @@ func (p *Plan) findListCells() (cells []listCell) {
 	for _, list := range p.Layout.Lists {
 		for place, source := range list.Columns {
 			if len(list.Columns) == 1 {
-				place = absent
+				place = arrange.AllItems
 			}
 			for _, cell := range findInputCells(p.columns, []string{p.columns[source].Name}) {
 				cells = append(cells, listCell{cell, list.List, source, place})
@@ -104,36 +74,12 @@ func (c listCell) change(value any, item *task.Item) any {
 	if item.Lists == nil || reflect.DeepEqual(item.Lists.List(c.list), item.Original.Lists.List(c.list)) {
 		return value
 	}
-	whole := c.perturbed(item.Row[c.source], record.Values(*item.Lists.List(c.list)))
+	whole := arrange.Cell(item.Row[c.source], c.list, c.option, record.Values(*item.Lists.List(c.list)))
 	if len(c.fromInput) > 0 {
 		value, _, _ = record.Reach(whole, strings.Join(c.fromInput, "."))
 		return value
 	}
 	return replaceAt(value, c.toInput, func(any) any { return whole })
-}
-
-// perturbed puts a variant's items in the place of those of a cell.
-func (c listCell) perturbed(cell any, items []any) any {
-	held := record.Held(cell)
-	before, _ := held.([]any)
-	object, _ := held.(map[string]any)
-	var after any = items
-	switch {
-	case c.option >= len(items):
-		return cell
-	case c.option != absent:
-		return items[c.option]
-	case c.list == record.Messages:
-		// The expected answer stays the last turn.
-		after = append(items, before[len(items):]...)
-	case c.list == record.Options && object["text"] != nil:
-		object = maps.Clone(object)
-		object["text"], after = items, object
-	}
-	if _, isText := cell.(string); isText {
-		return record.Written(after)
-	}
-	return after
 }
 
 // followLists gives the further columns of a variant's request its lists.

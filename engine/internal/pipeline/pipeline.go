@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/engine/data"
+	"github.com/jostle/jostle/engine/internal/arrange"
 	"github.com/jostle/jostle/engine/internal/invalid"
 	"github.com/jostle/jostle/engine/internal/pool"
 	"github.com/jostle/jostle/engine/internal/predict"
@@ -96,7 +97,7 @@ func (p *Pipeline) open(ctx context.Context, plan *Plan) (err error) {
 	}
 	plan.noteLanguage(p.input.Source)
 	roles := append(plan.Scorer.Roles(s, plan.Layout.Inputs), predict.JudgeRole(s.Judge))
-	roles[0].Lists = plan.listColumns()
+	roles[0].Lists = arrange.Columns(plan.Layout)
 	if p.Models, err = p.openModels(plan, roles); err != nil {
 		return err
 	}
@@ -202,5 +203,10 @@ func (p *Pipeline) shape() shape {
 		return shape{workers: workers, rows: max(1, max(fileCases, 2*model.Concurrency())/cases)}
 	}
 	width := model.Width()
-	return shape{workers: workers, rows: max(1, min(max(2*width, 32), max(textCases, 4*width)/cases))}
+	rows := max(2*width, 32)
+	if p.Plan.anyTest(searches) {
+		// A round has one input for each row that is still searched, and most rows end early.
+		rows = max(rows, 8*width)
+	}
+	return shape{workers: workers, rows: max(1, min(rows, max(textCases, 4*width)/cases))}
 }

@@ -59,13 +59,23 @@ type test struct {
 	*suite.Test
 	index int
 	maker *variant.Maker
-	// variants is how many answers the test wants for a row, beside that to the row itself.
+	// variants is how many answers the test wants for a row, beside that to the row itself, or draws for a search.
 	variants int
 	// onlyCounts says that every case passes, because the test only totals numbers.
 	onlyCounts, wholeRows bool
 	// judged is only worked out for a dry run.
 	judged judgeCalls
 }
+
+// cases is the most cases that the test makes of a row.
+func (t *test) cases() int {
+	if t.Search > 0 {
+		return 1
+	}
+	return max(t.variants, 1)
+}
+
+func searches(t *suite.Test) bool { return t.Search > 0 }
 
 func (p *Plan) newTotals() *tally.Tally { return tally.New(p.Scorer, p.Tests) }
 
@@ -128,7 +138,11 @@ func (p *Plan) addTests(ctx context.Context, input *table.Input) error {
 		}
 		err := p.checkTest(t, input.String())
 		if err == nil && len(t.Steps) > 0 {
-			if t.maker, err = variant.NewWithLists(compiled, p.Suite.Seed, p.Layout.Inputs, names, structure); err == nil {
+			drawn := compiled
+			if searches(compiled) {
+				drawn = variant.ForSearch(compiled)
+			}
+			if t.maker, err = variant.NewWithLists(drawn, p.Suite.Seed, p.Layout.Inputs, names, structure); err == nil {
 				t.variants = t.maker.Count()
 			}
 		}
@@ -173,7 +187,9 @@ func (p *Plan) tallyPlan(t *suite.Test) tally.Plan {
 	for _, step := range t.Steps {
 		plan.Header.Perturb = append(plan.Header.Perturb, step.Perturbation.Name)
 	}
-	if len(t.Steps) == 1 {
+	if searches(t) {
+		plan.Header.Search = &report.Search{Budget: t.Search, MaxEdits: t.MaxEdits}
+	} else if len(t.Steps) == 1 {
 		plan.Header.Prob = new(variant.Prob(t, t.Steps[0]))
 	}
 	if t.Sweep != nil {

@@ -84,7 +84,9 @@ func (s *shrinking) with(sites []int) *trial {
 			steps = append(steps, s.steps[site-s.firstStep])
 		}
 	}
-	return &trial{test: s.best.test, item: original.Rearrange(inputs, edits, edit.Move(original.Spans, edits[0]), steps)}
+	tried := &trial{test: s.best.test, item: original.Rearrange(inputs, edits, edit.Move(original.Spans, edits[0]), steps)}
+	tried.item.Sites = len(sites)
+	return tried
 }
 
 // shrinkAll gives each case its minimal form. The searches advance together, so that each round is one

@@ -16,6 +16,8 @@ type pick struct {
 	passedOver bool
 	where      suite.Finding
 	trials     []trial
+	// search is set where the one trial is yet to be found.
+	search *searching
 }
 
 // asItStands is the pick of every row by a test with neither where nor variants.
@@ -30,6 +32,8 @@ type varier struct {
 	picks  [][]pick
 	trials [][]trial
 	all    []*trial
+	// searches are the rows whose trials are not among all, since they are yet to be found.
+	searches []*searching
 }
 
 func newVarier(e *evaluator) *varier {
@@ -39,7 +43,7 @@ func newVarier(e *evaluator) *varier {
 // vary returns the trials of all the tests. They and the picks are valid until the next call.
 func (v *varier) vary(ctx context.Context, rows []row, tests []*test) []*trial {
 	v.scratch.Reset()
-	v.all = v.all[:0]
+	v.all, v.searches = v.all[:0], nil
 	for _, t := range tests {
 		if t.Filters() || t.variants > 0 {
 			v.pickRows(ctx, rows, t)
@@ -92,22 +96,36 @@ func (v *varier) addTrials(ctx context.Context, rows []row, t *test) {
 	if draws {
 		variants = t.maker.Make(ctx, v.sources, &v.scratch)
 	}
+	searches, hasExpressions := draws && t.Search > 0, t.Asserts() || len(t.Aggregates) > 0
 	trials := slices.Grow(v.trials[t.index][:0], len(varied)*t.variants)[:len(varied)*t.variants]
 	for i := range trials {
 		original := &rows[varied[i/t.variants]].item
 		if draws {
 			trials[i] = trial{test: t, item: variants[i].Item(original), variant: &variants[i]}
 			v.evaluator.plan.followLists(&trials[i].item)
+			if hasExpressions {
+				trials[i].item.Sites = variants[i].Sites()
+			}
 		} else {
 			trials[i] = trial{test: t, item: original.Vary(original.Inputs, nil, original.Spans)}
 		}
 		if t.maker != nil && !draws {
 			trials[i].item.StandIn(t.index, i%t.variants)
 		}
-		v.all = append(v.all, &trials[i])
+		if !searches {
+			v.all = append(v.all, &trials[i])
+		}
 	}
 	for i, row := range varied {
-		v.picks[t.index][row].trials = trials[i*t.variants : (i+1)*t.variants]
+		p := &v.picks[t.index][row]
+		if p.trials = trials[i*t.variants : (i+1)*t.variants]; !searches {
+			continue
+		}
+		if p.search = startSearch(p, &rows[row].item); p.search != nil {
+			v.searches = append(v.searches, p.search)
+		} else {
+			v.all = append(v.all, &p.trials[0])
+		}
 	}
 	v.trials[t.index] = trials
 }

@@ -103,6 +103,9 @@ func (w *worker) runTests(ctx context.Context, j *job) error {
 	if err := w.evaluator.evaluate(ctx, w.varier.vary(ctx, w.rows, j.tests)); err != nil {
 		return err
 	}
+	if err := searchAll(ctx, w.evaluator, w.varier.searches); err != nil {
+		return err
+	}
 	w.shrinkable, w.freePlaces = nil, w.places.free()
 	for i := range w.rows {
 		if err := context.Cause(ctx); err != nil {
@@ -143,11 +146,12 @@ func (w *worker) show(ctx context.Context, j *job, index int) {
 func (w *worker) showCase(ctx context.Context, j *job, r *row, o *outcome, redact bool) {
 	plan, index := w.plan, o.test.index
 	perturbed := o.variant != nil && o.verdict != report.Error && !redact
-	if perturbed && plan.files == nil {
+	// A search picks its edits by their effect, so their rates of failure would say nothing.
+	if perturbed && plan.files == nil && o.searched == nil {
 		w.counter.addCause(o)
 	}
 	flipped := perturbed && o.verdict == report.Fail
-	shrinkable := flipped && plan.files == nil && w.hasPlace(r, o.test)
+	shrinkable := flipped && plan.files == nil && o.searched == nil && w.hasPlace(r, o.test)
 	sampled := w.counter.totals.Tests[index].WantsSample(o.verdict, r.Number)
 	recorded := plan.records && (o.verdict != report.Pass || plan.AllCases)
 	overlaps := &w.counter.totals.Tests[index].Overlap

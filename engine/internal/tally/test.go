@@ -29,6 +29,7 @@ type Test struct {
 	Samples  []report.Case   `json:"samples,omitempty"`
 	Shrunk   []Shrunk        `json:"shrunk,omitempty"`
 	Overlap  Overlap         `json:"overlap,omitzero"`
+	Searches Searches        `json:"searches,omitzero"`
 	// Stop is set once an early stop has settled the test.
 	Stop *Stop `json:"-"`
 }
@@ -93,6 +94,7 @@ func (t *Test) merge(other *Test) error {
 	t.NullRows += other.NullRows
 	t.Causes.merge(&other.Causes)
 	t.Overlap.merge(other.Overlap)
+	t.Searches.merge(other.Searches)
 	for i := range other.Samples {
 		t.Sample(&other.Samples[i])
 	}

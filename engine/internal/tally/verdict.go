@@ -78,7 +78,7 @@ func overall(r *report.Report, ran bool) report.Verdict {
 // fill writes a test's figures into its result, and returns them as a threshold sees them.
 func (t *Test) fill(result *report.Test, plan *Plan, r *report.Report) suite.Totals {
 	result.Counts, result.Samples, result.Shrunk = t.report(), t.Samples, t.shrunk()
-	result.Overlap = t.Overlap.report()
+	result.Overlap, result.Search = t.Overlap.report(), t.Searches.report(plan.Header.Search, result.Counts)
 	if plan.Skip != "" {
 		return suite.Totals{}
 	}

@@ -1,6 +1,7 @@
 package variant
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/arrange"
 	"github.com/jostle/jostle/engine/internal/digest"
 	"github.com/jostle/jostle/engine/internal/perturb/lists"
+	"github.com/jostle/jostle/engine/internal/table"
 	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
@@ -18,6 +20,20 @@ type Structure struct {
 	// Columns has each list's column, or "" if it has several.
 	Columns map[string]string
 	Others  lists.Others
+}
+
+// SamplePassages reads all the data, whatever the limit or shard, so that a row's result depends on neither.
+func SamplePassages(ctx context.Context, input *table.Input, column string) (*lists.Sample, error) {
+	sample := &lists.Sample{}
+	return sample, input.Each(ctx, []table.Column{{Name: column}}, 0, func(values *table.Row) error {
+		// A row whose passages cannot be read has none to give, and gets its error when it is run.
+		var read record.Lists
+		_ = read.ReadPassages(values.Values[0])
+		for _, passage := range read.Passages {
+			sample.Add(passage)
+		}
+		return nil
+	})
 }
 
 func (s Structure) has(list string) bool {

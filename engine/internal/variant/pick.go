@@ -156,9 +156,7 @@ func (p *picker) gather(edits []sdk.Edit, ordered bool) {
 		for i := range order {
 			order[i] = i
 		}
-		slices.SortStableFunc(order, func(a, b int) int {
-			return cmp.Or(out.Edits[a].Start-out.Edits[b].Start, out.Edits[a].End-out.Edits[b].End)
-		})
+		slices.SortStableFunc(order, func(a, b int) int { return inOrder(out.Edits[a], out.Edits[b]) })
 		unsorted := edit.Change{Edits: slices.Clone(out.Edits), Sites: slices.Clone(out.Sites)}
 		for i, from := range order {
 			out.Edits[i], out.Sites[i] = unsorted.Edits[from], unsorted.Sites[from]
@@ -166,6 +164,8 @@ func (p *picker) gather(edits []sdk.Edit, ordered bool) {
 	}
 	p.picked = out
 }
+
+func inOrder(a, b sdk.Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) }
 
 // spareSpans gives up sites that, though harmless alone, would together delete a labelled span.
 func (p *picker) spareSpans(in *sdk.Input) {

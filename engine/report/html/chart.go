@@ -99,7 +99,7 @@ func newCharts(r *report.Report) []chart {
 			sweeps[t.Sweep.Name] = append(sweeps[t.Sweep.Name], t)
 		}
 	}
-	var charts []chart
+	charts := searchCurves(r)
 	for _, name := range names[:min(len(names), maxCurves)] {
 		charts = append(charts, noiseCurve(sweeps[name]))
 	}

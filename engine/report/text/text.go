@@ -181,6 +181,7 @@ func (p *page) failures(t *report.Test, among int) {
 	}
 	p.samples(t.Samples, samples)
 	p.flow("  "+p.paint(Faint, "what breaks it ("+show.CauseCounts(t)+"):")+" ", ", ", show.Causes(t, maxCauses))
+	p.flow("  "+p.paint(Faint, "holds against")+" ", ", ", show.Holdings(t))
 	if shrunk := show.Shrunk(t); shrunk != "" && status.Bad() {
 		p.hang("  ", Faint, "shrunk "+shrunk)
 	}

@@ -84,6 +84,9 @@ func Remarks(t *report.Test) []string {
 	if t.Errors > 0 {
 		remarks = append(remarks, Plural(t.Errors, "case")+" broke")
 	}
+	if t.Search != nil && t.Cases > 0 {
+		remarks = append(remarks, searched(t))
+	}
 	if t.Overlap != nil {
 		remarks = append(remarks, Count(t.Overlap.Cases)+" passed on overlap alone")
 	}
@@ -237,6 +240,7 @@ func PlainTest(t *report.Test, data report.Data, samples, width int) []string {
 	add("", Finding(t))
 	add("what breaks it ("+CauseCounts(t)+"): ", Join(Causes(t, 5)...))
 	add("pass rate by slice: ", strings.Join(Slices(t, 5), ", "))
+	add("holds against ", holdings(t))
 	add("shrunk ", Shrunk(t))
 	for _, c := range Telling(t.Samples, samples) {
 		lines = append(append(lines, ""), PlainCase(&c, data, width)...)
