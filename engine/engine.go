@@ -118,7 +118,7 @@ func newReport(p *pipeline.Pipeline, result pipeline.Result, options Options) (*
 	s, tests := p.Plan.Suite, slices.Clone(p.Plan.Tests)
 	r := &report.Report{
 		Version: report.Version, Suite: s.Name, Task: s.Task, Seed: s.Seed,
-		Data:     report.Data{Files: s.Data.Paths, Inputs: slices.Clone(p.Plan.Layout.Inputs), Assumed: result.Assumed},
+		Data:     report.Data{Files: s.Data.Paths, Inputs: slices.Clone(p.Plan.Layout.Inputs), Assumed: result.Assumed, Reading: readingOf(s.Data, p.Plan.Layout)},
 		AllCases: options.AllCases, DryRun: options.DryRun, Warnings: slices.Concat(s.Warnings, p.Plan.Warnings, result.Notes),
 		Model: result.Model, Judge: result.Judge, Helpers: result.Helpers,
 	}

@@ -44,6 +44,8 @@ type PerturbRequest struct {
 	Data suite.Data
 	// Edits asks for JSON Lines of row, variant, original, text and edits, in place of the rows.
 	Edits bool
+	// Changed leaves out the rows that nothing changed.
+	Changed bool
 }
 
 // Perturb changes the text of the one file in options.Data, or else the lines of options.Stdin, and
@@ -79,11 +81,9 @@ func Perturb(ctx context.Context, out io.Writer, request PerturbRequest, options
 		return invalid.Mark(err)
 	}
 	config := filter.Config{
-		Test: test, Seed: request.Seed, Language: locale.Tag(request.Language), Path: "-", Edits: request.Edits, Jobs: options.Jobs, Note: options.Log,
+		Test: test, Seed: request.Seed, Language: locale.Tag(request.Language), Path: "-", Edits: request.Edits, Changed: request.Changed,
+		Jobs: options.Jobs, Note: options.note,
 		Table: table.Options{Data: request.Data, Formats: options.Formats, Stdin: options.Stdin},
-	}
-	if config.Note == nil {
-		config.Note = func(string) {}
 	}
 	if data := &config.Table.Data; len(options.Data) == 1 {
 		config.Path = options.Data[0]

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,6 +20,7 @@ func newPerturbCommand(a *app) *cobra.Command {
 		prob            float64
 		params, plugins []string
 		jobs            int
+		ofSuite         job.Job
 	)
 	cmd := &cobra.Command{
 		Use:   "perturb NAME[,NAME] [DATA]",
@@ -27,12 +29,18 @@ func newPerturbCommand(a *app) *cobra.Command {
 			"change the text of a data file and write it in the same format, with its other columns kept and its\n" +
 			"entities and slots moved. Parquet comes out as JSON Lines, and xlsx as CSV.\n\n" +
 			"The variants are those that jostle run makes with the same settings and seed. A row that nothing\n" +
-			"changes is written as it is. `jostle list` shows the perturbations and their parameters.",
+			"changes is written as it is. `jostle list` shows the perturbations and their parameters.\n\n" +
+			"With --suite and no NAME, each row gives its variants under all of the suite's tests: training data.",
 		Example: "  echo 'Ship it to {name} today' | jostle perturb add_typo --protect '\\{\\w+\\}'\n" +
 			"  jostle perturb lowercase,keyboard_noise reviews.csv --prob 0.1 --count 3 > noisy.csv\n" +
-			"  jostle perturb swap_entities train.conll > swapped.conll",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) < 1 || len(args) > 2 {
+			"  jostle perturb swap_entities train.conll > swapped.conll\n" +
+			"  jostle perturb --suite jostle.toml train.csv --changed > more.csv",
+		Args: func(cmd *cobra.Command, args []string) error {
+			hasSuite := cmd.Flags().Changed("suite")
+			if hasSuite && len(args) > 1 {
+				return errors.New("with --suite, perturb takes no names, and at most one file")
+			}
+			if !hasSuite && (len(args) < 1 || len(args) > 2) {
 				return errors.New("perturb takes the name of a perturbation, or names joined by commas, and at most one file")
 			}
 			return nil
@@ -50,8 +58,24 @@ func newPerturbCommand(a *app) *cobra.Command {
 	commands := flags.StringArray("command", nil, "start a plugin that is a program, unsandboxed, with `NAME=COMMAND`; may be repeated")
 	flags.BoolVar(&request.Edits, "edits", false, "write JSON Lines of row, variant, original, text and edits")
 	flags.IntVar(&jobs, "jobs", 0, "use `N` workers (default: one for each processor); this changes no result")
+	flags.BoolVar(&request.Changed, "changed", false, "leave out the rows that nothing changed")
+	flags.StringVar(&ofSuite.Suite, "suite", "", "perturb with the tests of the suite in `FILE`")
+	flags.StringSliceVar(&ofSuite.Only, "only", nil, "with --suite, use only the tests with these `NAMES`")
+	flags.StringArrayVar(&ofSuite.Set, "set", nil, "with --suite, change one of its keys with `KEY=VALUE`; may be repeated")
 	readData := addDataFlags(cmd, &request.Data)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if flags.Changed("suite") {
+			if ofSuite.Data = args; flags.Changed("seed") {
+				ofSuite.Seed = &request.Seed
+			}
+			if flags.Changed("language") {
+				ofSuite.Set = append(ofSuite.Set, "language="+strconv.Quote(request.Language))
+			}
+			return perturbWithSuite(a, cmd, ofSuite, request.Changed)
+		}
+		if flags.Changed("only") || flags.Changed("set") {
+			return job.Invalid(errors.New("--only and --set go with --suite"))
+		}
 		if request.Count < 1 || flags.Changed("max-edits") && request.MaxEdits < 1 {
 			return job.Invalid(errors.New("--count and --max-edits must be at least 1"))
 		}

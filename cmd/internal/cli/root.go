@@ -67,6 +67,7 @@ func newRootCommand(a *app) *cobra.Command {
 		newLockCommand(a),
 		newCompareCommand(a),
 		newMergeCommand(a),
+		newExportCommand(a),
 	)
 	return root
 }

@@ -83,6 +83,9 @@ func (j Job) Load(ctx context.Context) (*Loaded, error) {
 	return loaded, Invalid(err)
 }
 
+// Document returns the suite.
+func (l *Loaded) Document() *suite.Document { return l.document }
+
 // Run is Job.Run.
 func (l *Loaded) Run(ctx context.Context, options engine.Options) (*report.Report, error) {
 	closeCache, err := l.Complete(&options)

@@ -50,6 +50,7 @@ func (f *filter) findColumns(source *table.Source) error {
 		if err := source.Require(name); err != nil {
 			return err
 		}
+		f.further = []table.Column{{Name: name}}
 		f.cell = len(f.columns()) - 1
 	}
 	f.slots = slotColumn(source, append([]string{f.entities}, f.inputs...))
@@ -66,10 +67,7 @@ func (f *filter) columns() (columns []table.Column) {
 	if f.entities != "" {
 		columns = append(columns, table.Column{Name: f.entities})
 	}
-	if name, reads := variant.CellColumn(f.Test); reads {
-		columns = append(columns, table.Column{Name: name})
-	}
-	if f.slots != "" {
+	if columns = append(columns, f.further...); f.slots != "" {
 		columns = append(columns, table.Column{Name: f.slots})
 	}
 	return columns

@@ -35,21 +35,24 @@ type Config struct {
 	Table table.Options
 	// Edits writes the edits as JSON Lines in place of the rows.
 	Edits bool
-	Jobs  int
+	// Changed leaves out the rows that nothing changed.
+	Changed bool
+	Jobs    int
 	// Note tells the user of a guess or a loss.
 	Note func(string)
 }
 
 type filter struct {
 	Config
-	// inputs are the first selected columns. Then come entities, the test's cell and slots, where there are such.
+	// inputs are the first selected columns. Then come entities, further ones and slots, where there are such.
 	inputs          []string
 	entities, slots string
-	// cell is the index of the column that the variants come from, or 0.
-	cell   int
-	maker  *variant.Maker
-	format string
-	sample locale.Sample
+	// further are the columns for the test's cell, or those that a suite reads. cell is the index of the first kind, or 0.
+	further []table.Column
+	cell    int
+	maker   *variant.Maker
+	format  string
+	sample  locale.Sample
 	// passedOver counts the rows without text, and unreadSlots the variants whose slots could not be moved.
 	passedOver, unreadSlots atomic.Int64
 }

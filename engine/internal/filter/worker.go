@@ -35,7 +35,7 @@ func (w *worker) perturb(ctx context.Context, chunk *table.Chunk, out []byte) ([
 		before := len(out)
 		if at >= 0 {
 			out, err = w.appendVariants(out, chunk, i, &w.sources[at], variants[at*count:(at+1)*count])
-		} else if w.passedOver.Add(1); !w.Edits {
+		} else if w.passedOver.Add(1); !w.Edits && !w.Changed {
 			out, err = chunk.Append(out, i, &table.Revision{})
 		}
 		if err != nil {
@@ -85,7 +85,7 @@ func (w *worker) appendVariants(out []byte, chunk *table.Chunk, i int, source *v
 			written = true
 		}
 	}
-	if written {
+	if written || w.Changed {
 		return out, nil
 	}
 	return w.appendVariant(out, chunk, i, source, &variants[0], 0, false)
@@ -96,8 +96,19 @@ func (w *worker) appendVariant(out []byte, chunk *table.Chunk, i int, source *va
 	if w.Edits {
 		return appendEdits(out, row.Number, number, source, v), nil
 	}
-	w.revision = table.Revision{Changes: w.revision.Changes[:0], Repeat: repeat, Edits: v.Changes[0].Edits, Spans: v.Spans}
-	for column, text := range v.Texts {
+	w.reviseInputs(row, source, v)
+	w.revision.Repeat = repeat
+	out, err := chunk.Append(out, i, &w.revision)
+	if err != nil {
+		return out, invalid.Mark(err)
+	}
+	return out, nil
+}
+
+// reviseInputs starts the revision of a row with its changed input columns, and the labels that lie in them.
+func (w *worker) reviseInputs(row *table.Row, source *variant.Source, v *variant.Variant) {
+	w.revision = table.Revision{Changes: w.revision.Changes[:0], Edits: v.Changes[0].Edits, Spans: v.Spans}
+	for column, text := range v.Texts[:len(w.inputs)] {
 		if text == source.Texts[column] {
 			continue
 		}
@@ -110,11 +121,6 @@ func (w *worker) appendVariant(out []byte, chunk *table.Chunk, i int, source *va
 			w.moveSlots(row, source, v)
 		}
 	}
-	out, err := chunk.Append(out, i, &w.revision)
-	if err != nil {
-		return out, invalid.Mark(err)
-	}
-	return out, nil
 }
 
 // shapedLike gives a list of words back as words, and any other list as one of a single text.
