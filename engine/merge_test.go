@@ -40,6 +40,8 @@ func scenarios() map[string]scenario {
 	none := func() *fake { return nil }
 	return map[string]scenario{
 		"classification": {robustness, func(i int) string { return reviews(i + 1)[i] }, keyword},
+		"fairness": {classifier + "[[test]]\nperturb = 'swap_names'\ncount = 2\nby = 'branch'\nthreshold = 'gap < 0.1 and gap.accuracy < 0.1'\n", application,
+			func() *fake { return lender(" O") }},
 		"similarity": {typos("similarity", "spearman > 0.2 && pearson > 0.2"), func(i int) string {
 			return line("sentence1", sentence(i), "sentence2", sentence(i/2), "score", float64(i%11)/2.1, "group", i%3)
 		}, answering(func(text string) sdk.Answer { return sdk.Answer{Output: float64(len(text)%17) / 3.7} })},

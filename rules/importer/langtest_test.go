@@ -39,9 +39,9 @@ func TestLangTest(t *testing.T) {
 		"name = \"lowercase-add_ocr_typo\"\nperturb = [\"lowercase\", \"add_ocr_typo\"]\nmin_pass_rate = 0.6",
 		`perturb = ["uppercase", { name = "add_context", params = { starting_context = ["Hi"] } }]`,
 		`name = "lowercase-add_ocr_typo (2)"`,
-		"name = \"replace_to_female_pronouns\"\nskip = \"jostle has no bias tests\"",
+		"name = \"replace_to_female_pronouns\"\nperturb = \"swap_gender\"\nparams = { groups = [\"female\"] }\nmin_pass_rate = 0.6",
 		"name = \"randomize_options\"\nskip", "name = \"min_bleu_score\"\nskip", `threshold = "exact_match >= 0.5"`)
-	wantParts(t, notes, "max_edits = 1", "bias", "model.params.temperature=0.2", "api_key_env=OPENAI_API_KEY", "!sk-not")
+	wantParts(t, notes, "max_edits = 1", "only pronouns", "model.params.temperature=0.2", "api_key_env=OPENAI_API_KEY", "!sk-not")
 }
 
 func TestLangTestWrappersAreOptional(t *testing.T) {
@@ -81,4 +81,18 @@ func TestLangTestMicroF1(t *testing.T) {
 		text, _ := translate(t, "c.yml", "task: "+task+"\ntests: {accuracy: {min_micro_f1_score: {min_score: 0.70}}}")
 		wantParts(t, text, want)
 	}
+}
+
+func TestLangTestBiasAndFairness(t *testing.T) {
+	text, notes := translate(t, "c.yml", `tests:
+  bias: {replace_to_asian_lastnames: , replace_to_black_firstnames: , replace_to_low_income_country: , replace_to_sikh_names: }
+  fairness:
+    min_gender_f1_score: {min_score: 0.6}
+    max_gender_f1_score: {max_score: {male: 0.9}}
+    min_gender_llm_eval: {min_score: 0.6}`)
+	wantParts(t, text, `params = { groups = ["indian", "japanese"], part = "last" }`, "names by race", "countries by income", "names by religion",
+		`name = "min_gender_f1_score unknown"`, `threshold = "macro_f1 >= 0.6"`, `threshold = "macro_f1 <= 0.9"`, "!max_gender_f1_score female",
+		"name = \"min_gender_llm_eval\"\nskip")
+	wantParts(t, notes, "replace_to_black_firstnames is skipped")
+	wantMistakes(t, "c.yml", "fairness: {min_gender_f1_score: {min_score: {femal: 0.5}}}", `did you mean "female"?`)
 }

@@ -82,6 +82,10 @@ func Translate(d *draft.Draft, root *tree.Node) {
 			c.robustness(test.Node)
 		case "accuracy":
 			c.accuracy(test.Node)
+		case "bias":
+			c.bias(test.Node)
+		case "fairness":
+			c.fairness(test.Node)
 		default:
 			d.Skip(test.Key, "jostle has no "+test.category+" tests")
 			d.Note("The %s tests are skipped, since jostle has none.", test.category)
@@ -152,7 +156,7 @@ func (c *config) likelyTask() string {
 	switch {
 	case c.has("swap_entities") && !c.has(chainTest):
 		return "ner"
-	case c.has("min_rouge") && !c.has("min_exact_match"):
+	case (c.has("min_rouge") || c.has("min_gender_rouge") || c.has("max_gender_rouge")) && !c.has("min_exact_match"):
 		return "summarization"
 	case c.has("min_exact_match") || c.root.Get("model_parameters") != nil || c.root.Get("evaluation") != nil:
 		return "question-answering"
