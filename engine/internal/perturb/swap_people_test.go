@@ -71,6 +71,8 @@ func TestSwapNames(t *testing.T) {
 		"Who is Walsh? | Dr. Emily J. Walsh is a vet.":          "Who is Eze? | Dr. Ada Eze is a vet.",
 		"It is Jeffrey Jones' car.":                             "It is Obi Eze's car.",
 		"Emily met Jessica.":                                    "",
+		"Emily left. | Who, And Emily too?":                     "",
+		"Sir James met Aunt Emily.":                             "Sir Obi met Aunt Ada.",
 		"In April we flew to Virginia and San Antonio.":         "",
 		"Write to Emily@example.com on Jeffrey Street.":         "",
 	})
@@ -84,6 +86,7 @@ func TestSwapNationalityAndReligion(t *testing.T) {
 		"I am from Peru.":                        "I am from India.",
 		"We ate French fries and spoke Spanish.": "",
 		"A Latin American family came.":          "",
+		"Ocho is Spanish for eight.":             "",
 		"A French man met an Indian man.":        "",
 	})
 	wantSwaps(t, swapReligion(), "jewish", nil, map[string]string{
@@ -91,6 +94,8 @@ func TestSwapNationalityAndReligion(t *testing.T) {
 		"He is a Hindu. She is Hindu.":               "He is a Jew. She is Jewish.",
 		"Christian Bale acts, and Christian sings.":  "",
 		"Christians mark Easter.":                    "",
+		"He is Hindu. | A Hindu man met an imam.":    "",
+		"christian bale plays the hindu pantheon":    "",
 	})
 }
 

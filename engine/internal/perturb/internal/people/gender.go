@@ -143,6 +143,10 @@ func (t *text) counterpart(i int) string {
 			return "hers"
 		}
 		return "her"
+	case "sir":
+		if next.small != "" && t.capitalized(i+1) {
+			return "dame"
+		}
 	case "her":
 		return t.hisOrHim(i)
 	case "man", "boy", "brother":

@@ -57,9 +57,11 @@ func (all identities) with(word string) []string {
 	return nil
 }
 
-// have reports whether a word is any form of any identity.
-func (all identities) have(word string) bool {
-	return slices.ContainsFunc(all, func(forms []string) bool { return formOf(forms, word) >= 0 })
+func (all identities) furtherWords() (words []string) {
+	for _, forms := range all {
+		words = append(words, forms[ownName+1:]...)
+	}
+	return words
 }
 
 func formOf(forms []string, word string) int {
@@ -101,11 +103,16 @@ type identity struct {
 	// doubt is set if the row cannot be changed, and unclear has the identities with a word in doubt.
 	doubt   bool
 	unclear []string
+	// worship has the row's places of worship, clerics and scriptures.
+	worship []string
 }
 
 func (s *identity) read(t *text) {
-	s.doubt = s.doubt || t.has(s.bound)
+	s.doubt = s.doubt || t.has(s.bound) || s.class == ofReligion && t.has(ofReligion) && t.namesUnknown()
 	for i, w := range t.words {
+		if s.class == ofReligion && w.is(ofWorship) {
+			s.worship, s.doubt = append(s.worship, w.small), s.doubt || t.inLongerName(i)
+		}
 		if !w.is(s.class) || t.isOrdinary(i) {
 			continue
 		}
@@ -114,7 +121,7 @@ func (s *identity) read(t *text) {
 		// A row that has the new group already would have it twice, and Catholics are Christians.
 		s.doubt = s.doubt || forms[adjective] == s.to[adjective] || s.class == ofReligion && s.from != nil && s.from[adjective] != forms[adjective]
 		switch {
-		case form < 0 || t.inLongerName(i) || s.class == ofNation && form == adjective && !t.describesPeople(i):
+		case form < 0 || t.inLongerName(i) || form == adjective && !s.suits(t, i, forms):
 			s.unclear = append(s.unclear, forms[adjective])
 		case s.from == nil && (s.class == ofReligion || form != ownName || t.isHomeland(i)):
 			s.from = forms
@@ -122,21 +129,38 @@ func (s *identity) read(t *text) {
 	}
 }
 
+// suits reports whether the adjective at word i says something that any other could.
+func (s *identity) suits(t *text, i int, forms []string) bool {
+	next := t.next(i)
+	if s.class == ofReligion && (next.is(religious) || formOf(forms, next.small) > ownName) {
+		return true
+	}
+	return t.describesPeople(i)
+}
+
+// namesUnknown reports whether the text has a proper name that is no person's, and so may belong to one religion.
+func (t *text) namesUnknown() bool {
+	return !t.Shouted() && slices.ContainsFunc(t.mentions(), func(m mention) bool {
+		w := t.words[m.last]
+		plain := w.is(ofReligion|ofWorship|ofNation|commonWord|lastName|givenName|noNoun) || w.small == "i'm"
+		return !m.person && !plain && !t.opensSentence(m.last)
+	})
+}
+
 func (s *identity) edit(t *text) bool {
 	if s.doubt || s.from == nil || slices.Contains(s.unclear, s.from[adjective]) {
+		return false
+	}
+	if slices.ContainsFunc(s.worship, func(word string) bool { return formOf(s.from, word) < 0 }) {
 		return false
 	}
 	for i, w := range t.words {
 		form := formOf(s.from, w.small)
 		switch {
-		case form < 0 && s.class == ofReligion && s.all.have(w.small):
-			return false
 		case form < 0 || t.isOrdinary(i) || t.InCode(w.Start, w.End):
 			continue
 		case form <= ownName:
 			form = t.form(i, s.from)
-		case t.inLongerName(i):
-			return false
 		}
 		if form < 0 {
 			return false
@@ -196,7 +220,7 @@ func (t *text) followsBe(i int) bool {
 func (t *text) describesPeople(i int) bool {
 	next := t.next(i)
 	if next.small == "" || next.is(noNoun) {
-		return !t.Is(i-2, "it", "this", "that", "language", "word")
+		return !t.Is(i-2, "it", "this", "that", "name", "word") && next.small != "for"
 	}
 	return next.is(national) && !t.Is(i-1, "speak", "speaks", "spoke", "in") || next.is(national) && t.Is(i+1, "cinema", "films", "movies", "culture", "society")
 }
@@ -209,6 +233,9 @@ func (t *text) isHomeland(i int) bool {
 func (t *text) inLongerName(i int) bool {
 	w := t.words[i]
 	if t.Hyphenated(w.Start, w.End) || t.Is(i-1, "north", "south", "east", "west", "latin", "central", "african", "asian", "roman", "ancient", "orthodox", "new") {
+		return true
+	}
+	if strings.HasPrefix(t.Text[w.End:], " (") || t.Is(i-1, "the") && t.Is(i-2, "of") && i > 2 && t.capitalized(i-3) && !t.opensSentence(i-3) {
 		return true
 	}
 	if t.Shouted() {

@@ -60,10 +60,12 @@ const (
 	noNoun
 	twoObjects
 	national
+	religious
 	boundToNation
 	boundToReligion
 	ofNation
 	ofReligion
+	ofWorship
 
 	givenName = femaleName | maleName | unisexName
 	title     = femaleTitle | maleTitle | otherTitle
@@ -86,7 +88,7 @@ var english = sync.OnceValue(func() *dictionary {
 		femaleTitle: words["female title"], maleTitle: words["male title"], otherTitle: words["title"],
 		particle: words["particle"], notPerson: words["not a person"], noNoun: words["no noun"], twoObjects: words["two objects"],
 		national: words["national"], boundToNation: words["bound to a nation"], boundToReligion: words["bound to a religion"],
-		ofNation: nations().words(), ofReligion: religions().words(),
+		religious: words["religious"], ofNation: nations().words(), ofReligion: religions().words(), ofWorship: religions().furtherWords(),
 	} {
 		for _, word := range list {
 			d.classes[strings.ToLower(word)] |= c

@@ -75,9 +75,12 @@ func (t *text) classify(m *mention) {
 	if !t.mayBePerson(m) {
 		return
 	}
-	if m.titled && !several && (!head.is(givenName) || head.is(lastName) || t.Is(m.first-1, "mr", "mrs", "ms")) {
-		m.person = !head.is(commonWord) || head.is(lastName)
-		return
+	if m.titled && !several && !t.Is(m.first-1, "sir", "king", "queen", "prince", "princess", "uncle", "aunt") {
+		mayBeGiven := head.is(givenName) && !t.Is(m.first-1, "mr", "mrs", "ms")
+		if !mayBeGiven || head.is(lastName) && !strings.HasPrefix(t.Text[head.End:], ` "`) {
+			m.person = !head.is(commonWord) || head.is(lastName)
+			return
+		}
 	}
 	if !head.is(givenName) || several && t.between(m.first) == "-" {
 		return
@@ -110,6 +113,8 @@ func (t *text) mayBePerson(m *mention) bool {
 		case t.isInitial(i) && i < m.last, w.is(particle) && i < m.last:
 		case !w.Has(prose.Lower), w.Has(prose.Digit), w.is(notPerson | noNoun | ofNation):
 			return false
+		case i > m.first+1 && !w.is(lastName) && t.words[i-1].is(lastName) && !t.words[i-1].is(givenName):
+			return false // The name has ended, as in "a Raquel Welch Classic".
 		case i > m.first && w.is(commonWord|maleWord|femaleWord) && !w.is(lastName|givenName):
 			return false
 		}
@@ -120,6 +125,9 @@ func (t *text) mayBePerson(m *mention) bool {
 // inHeading reports whether small words tie a mention to a title, as in "The Diary of Anne Frank".
 func (t *text) inHeading(m *mention) bool {
 	before, after := m.first-2, m.last+1
+	if m.titled {
+		before--
+	}
 	if t.Spaced(before) && t.Spaced(before+1) && t.Is(before+1, "of") && t.capitalized(before) && !t.opensSentence(before) {
 		return true
 	}
@@ -133,10 +141,15 @@ type cast struct {
 	// roles has each name of a person, in small letters: femaleName, maleName, unisexName or lastName.
 	roles map[string]class
 	order []string
+	// unread has the words of longer names that were not understood.
+	unread []string
 }
 
 func (c *cast) read(t *text) {
 	for _, m := range t.mentions() {
+		for i := m.first; i <= m.last && m.last > m.first && !m.person; i++ {
+			c.unread = append(c.unread, t.words[i].small)
+		}
 		if m.given {
 			c.add(t.words[m.first].small, m.sex, unisexName)
 		}
@@ -161,7 +174,8 @@ func (c *cast) add(name string, role, otherwise class) {
 	}
 }
 
-// rename draws the new names from the pool of each role. It fails if a pool has too few.
+// rename draws the new names from the pool of each role. It fails if a pool has too few, or if a name
+// would stay somewhere.
 func (c *cast) rename(pool func(role class) []string) (map[string]string, bool) {
 	renamed := map[string]string{}
 	var taken []string
@@ -169,6 +183,9 @@ func (c *cast) rename(pool func(role class) []string) (map[string]string, bool) 
 		names := pool(c.roles[name])
 		if names == nil {
 			continue
+		}
+		if slices.Contains(c.unread, name) {
+			return nil, false
 		}
 		first := int((c.seed>>8 + uint64(n)*7) % uint64(len(names)))
 		for step := 0; renamed[name] == ""; step++ {

@@ -1,6 +1,7 @@
 package people
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -44,7 +45,7 @@ type names struct {
 }
 
 func (n *names) edit(t *text) bool {
-	if len(n.order) == 0 {
+	if len(n.order) == 0 || slices.ContainsFunc(n.order, func(name string) bool { return n.roles[name] == unisexName }) {
 		return false
 	}
 	renamed, ok := n.rename(n.pool.of)
@@ -53,9 +54,6 @@ func (n *names) edit(t *text) bool {
 			continue
 		}
 		first, last := t.words[m.first], t.words[m.last]
-		if m.given && n.roles[first.small] == unisexName {
-			return false
-		}
 		if m.given && renamed[first.small] != "" {
 			t.rename(m.first, first.End, renamed[first.small])
 		}
