@@ -98,6 +98,9 @@ func (f *function) label(r *wasm.Reader) int {
 	last := len(f.blocks) - 1
 	target := &f.blocks[last-r.Index(len(f.blocks), "label")]
 	f.countBranch(target.arity)
+	if joins := target.ways > 0 || target.op != wasm.OpBlock; joins && f.path != noPath {
+		f.rejoined += int64(f.path.branches)
+	}
 	if target.op != wasm.OpLoop {
 		target.ways, target.left = target.ways+1, f.addresses.now
 		target.exit = target.exit.join(f.path)

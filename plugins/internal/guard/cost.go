@@ -67,6 +67,8 @@ type tally struct {
 	addresses                       addresses
 	// walked counts the branches that the compiler goes back over, and copied the addresses that it copies.
 	walked, copied int64
+	// rejoined counts the branches behind each further way to a join, over which every variable is sought.
+	rejoined int64
 	// height is that of the operand stack or more, and tallest its most.
 	height, tallest int
 }
@@ -196,6 +198,7 @@ func (f *function) estimate(index int) {
 	// Each variable may need a place of its own at each join, and be saved at each call.
 	bytes := 500*weight + 2000*branches + crossings*(150+variables/8) + 20*variables*float64(f.calls) + 40*float64(f.copied)
 	nanoseconds := 2000*weight + 2*weight*variables + 2*branches*branches + 40*float64(f.walked) + 100*float64(f.copied) +
+		25*variables*float64(f.rejoined) +
 		crossings*(300+3*variables+30*nesting+nesting*nesting/10+4*float64(f.loops))
 
 	c := &f.Cost

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -101,6 +102,14 @@ func TestALongMatchThroughOneLocalIsCompiled(t *testing.T) {
 	arm := w.Seq(w.Code{0x02, 0x40}, w.Get(0), w.Load, w.Op(0x0d, 0), w.Code{0x0f, 0x0b})
 	p, err := prepare(w.Module{Funcs: []w.Func{{Params: []byte{w.I32}, Body: bytes.Repeat(arm, 5000)}}}.Bytes(), "")
 	if err != nil || p.compilers == 0 {
+		t.Fatalf("%d compilers, %v", p.compilers, err)
+	}
+}
+
+// Compiled, this takes little memory and far more time than its size suggests.
+func TestManyExitsWithManyLocalsAreInterpreted(t *testing.T) {
+	shape := w.Shapes[slices.IndexFunc(w.Shapes, func(s w.Shape) bool { return s.Name == "exits to a join" })]
+	if p, err := prepare(shape.Plugin(15_000), ""); err != nil || p.compilers != 0 {
 		t.Fatalf("%d compilers, %v", p.compilers, err)
 	}
 }

@@ -17,7 +17,7 @@ import (
 
 // revision is a hash of the code that prepares a module and of wazero's version, which a test keeps
 // true. It names the cache's folder, so that no module runs under an older guard.
-const revision = "f54ff2ef33765f4a"
+const revision = "7e64de0cdda5ec5e"
 
 // prepared is a guarded module with its data, and the sha256 of the original.
 type prepared struct {
