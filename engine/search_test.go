@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/jostle/jostle/engine"
+	"github.com/jostle/jostle/engine/internal/wav"
 	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/sdk"
 )
@@ -217,5 +220,31 @@ func TestSearchMistakes(t *testing.T) {
 		if _, err := tryRun(t.Context(), classifier+"[[test]]\n"+test, reviews(1), keyword(), engine.Options{}); !errors.Is(err, engine.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestSearchNamesTheGroupThatItSwappedIn(t *testing.T) {
+	biased := answering(func(text string) sdk.Answer {
+		return sdk.Answer{Output: fmt.Sprint(strings.Contains(text, "her loan"))}
+	})
+	r := run(t, classifier+"[[test]]\nperturb = 'swap_gender'\nsearch = 20", []string{line("text", "He repaid his loan")}, biased(), engine.Options{})
+	same(t, fmt.Sprintf("%v, %s, %d", r.cases[0].Input, r.cases[0].Group, len(r.Tests[0].Slices)), "She repaid her loan, female, 0")
+}
+
+func TestSearchTriesEachDrawOfARecording(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.wav")
+	must(t, os.WriteFile(path, wav.Encode(&sdk.Audio{Rate: 8000, Samples: []float32{0.1, -0.5, 0.25, 0.5}}), 0o600))
+	const suite = "task = 'asr'\nmodel.type = 'fake'\n[[test]]\nperturb = 'add_noise'\nsearch = 9\ncount = 6\n"
+	rows, deaf := []string{line("audio", path, "reference", "hello")}, answering(func(string) sdk.Answer { return sdk.Answer{Output: "hello"} })
+	held := run(t, suite, rows, deaf(), engine.Options{}).Tests[0]
+	failed := run(t, suite+"assert = 'edits == 0'", rows, deaf(), engine.Options{})
+	same(t, fmt.Sprint(held.Passed, held.Search.Calls, *failed.cases[0].Search, len(failed.files)), "1 6 {1 1 true} 1")
+}
+
+func TestSearchOfALongTextTriesManyEditsAtOnce(t *testing.T) {
+	long := []string{line("text", strings.Repeat("plain words here ", 100))}
+	steady := answering(func(string) sdk.Answer { return sdk.Answer{Scores: map[string]float64{"yes": 0.9, "no": 0.1}} })
+	for _, model := range []*fake{steady(), keyword()} {
+		same(t, fmt.Sprint(run(t, typoSearch+"assert = 'edits < 200'", long, model, engine.Options{}).Tests[0].Failed), "1")
 	}
 }

@@ -11,6 +11,8 @@ const (
 	// its other candidates are tried at once if it moves the model by tellingEffect either way.
 	keptShare     = 0.03
 	tellingEffect = 0.15
+	// climbPercent of the budget may go by without a failure. A long text needs the rest for many edits at once.
+	climbPercent = 75
 	// slackShare is how much of a failure's excess is given up in one step of pruning.
 	slackShare = 0.7
 	// plainLoss is how far short of failing a set must be forecast to fall for that not to be tried.
@@ -31,6 +33,7 @@ type climb struct {
 	// site is that of the try at hand, and dwells says that the next is to be of it too.
 	site          int
 	first, dwells bool
+	outOfTries    bool
 
 	kept     []int
 	progress float64
@@ -69,6 +72,9 @@ func (c *climb) addsUp() bool { return c.forecasts > 0 && c.hits == c.forecasts 
 func (c *climb) next() []int {
 	for c.best == nil {
 		if !c.chooseSite() {
+			return nil
+		}
+		if c.outOfTries = c.Calls() >= c.Budget*climbPercent/100; c.outOfTries {
 			return nil
 		}
 		added := c.untried[c.site][0]

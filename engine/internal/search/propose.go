@@ -48,18 +48,15 @@ func (s *Search) saving(size int) float64 {
 
 // grow adds to a set the candidates that may do most, and at each size considers the new set that is likeliest to fail.
 func (s *Search) grow(set []int) (best offer) {
-	free := make([]int, len(s.Candidates))
-	for i := range free {
-		free[i] = i
-	}
-	take := func(chosen int) {
-		free = slices.DeleteFunc(free, func(i int) bool { return i == chosen || s.Clash(i, chosen) })
-	}
+	free, barred := s.allCandidates(), make([]bool, len(s.Candidates))
 	for _, chosen := range set {
-		take(chosen)
+		s.barRivals(barred, chosen)
 	}
 	chances, hopes := make([]float64, len(s.Candidates)), make([]float64, len(s.Candidates))
-	for most := s.mostEdits(); len(set) < most && len(free) > 0; {
+	for most := s.mostEdits(); len(set) < most; {
+		if free = slices.DeleteFunc(free, func(i int) bool { return barred[i] }); len(free) == 0 {
+			break
+		}
 		sum := s.belief.sumOf(set)
 		for _, i := range free {
 			mean, variance, misfit := sum.with(i)
@@ -75,14 +72,49 @@ func (s *Search) grow(set []int) (best offer) {
 		}
 		sortByFalling(free, hopes)
 		// The largest size is always among those considered.
-		for range max(1, min(len(set)/growth, most-1-len(set))) {
-			if len(free) > 0 {
-				set = append(set, free[0])
-				take(free[0])
+		set = s.extend(set, free, barred, len(set)+max(1, min(len(set)/growth, most-1-len(set))))
+	}
+	return best
+}
+
+// widest returns as many candidates as go together, the most promising of each site.
+func (s *Search) widest() []int {
+	all := s.allCandidates()
+	sortByFalling(all, s.belief.means)
+	return s.extend(nil, all, make([]bool, len(all)), s.MaxEdits)
+}
+
+func (s *Search) allCandidates() []int {
+	all := make([]int, len(s.Candidates))
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// extend adds the first candidates that fit, up to a size.
+func (s *Search) extend(set, candidates []int, barred []bool, size int) []int {
+	for _, i := range candidates {
+		if len(set) < size && !barred[i] {
+			set = append(set, i)
+			s.barRivals(barred, i)
+		}
+	}
+	return set
+}
+
+// barRivals marks a candidate and all that clash with it.
+func (s *Search) barRivals(barred []bool, chosen int) {
+	if s.rivals[chosen] == nil {
+		for i := range s.Candidates {
+			if i == chosen || s.Clash(i, chosen) {
+				s.rivals[chosen] = append(s.rivals[chosen], i)
 			}
 		}
 	}
-	return best
+	for _, i := range s.rivals[chosen] {
+		barred[i] = true
+	}
 }
 
 func sortByFalling(candidates []int, values []float64) {

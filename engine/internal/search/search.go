@@ -44,6 +44,7 @@ type Search struct {
 	sites   int
 	belief  *belief
 	tried   map[string]Outcome
+	rivals  map[int][]int
 	offered []int
 	// best is the smallest failing set so far.
 	best []int
@@ -56,7 +57,7 @@ type Search struct {
 
 // New starts a search among at least one candidate.
 func New(space Space) *Search {
-	s := &Search{Space: space, belief: newBelief(space.Candidates), tried: map[string]Outcome{}}
+	s := &Search{Space: space, belief: newBelief(space.Candidates), tried: map[string]Outcome{}, rivals: map[int][]int{}}
 	s.sites = len(s.belief.members)
 	if s.MaxEdits == 0 || s.MaxEdits > s.sites {
 		s.MaxEdits = s.sites
@@ -98,7 +99,12 @@ func (s *Search) choose() []int {
 		if set := s.climb.next(); set != nil {
 			return set
 		}
-		s.climbing, s.climbed = false, s.Calls()
+		// Whatever the scores say, no row passes before its most edits have been tried together.
+		if s.climbing, s.climbed = false, s.Calls(); s.best == nil {
+			if set := s.widest(); s.isNew(set) {
+				return set
+			}
+		}
 	}
 	var next offer
 	if s.isPatient() {
@@ -130,11 +136,11 @@ const (
 )
 
 // isPatient reports whether to go on after the climb. It always does if there were no scores to climb by, if
-// the limit on edits cut the climb short, or if effects add up, since the true minimum is then within reach.
+// a limit cut the climb short, or if effects add up, since the true minimum is then within reach.
 func (s *Search) isPatient() bool {
 	longShots := s.Budget * min(s.Budget, thoroughBudget) / thoroughBudget
 	switch {
-	case !s.belief.followsScores || s.climb.addsUp():
+	case !s.belief.followsScores || s.climb.addsUp() || s.climb.outOfTries:
 		return true
 	case s.best != nil:
 		return s.Calls() < longShots

@@ -18,10 +18,15 @@ for path in sys.argv[1:]:
 
 # It keeps case, so at first a word in capitals is a word that it has never seen.
 features = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), lowercase=False)
-model = LogisticRegression(C=10, solver="liblinear").fit(features.fit_transform(texts), labels)
+model = LogisticRegression(C=10, solver="liblinear").fit(
+    features.fit_transform(texts), labels
+)
 
 for line in sys.stdin:
     request = json.loads(line)
     chances = model.predict_proba(features.transform([request["input"]]))[0]
-    answer = {"output": model.classes_[chances.argmax()], "scores": dict(zip(model.classes_, chances))}
+    answer = {
+        "output": model.classes_[chances.argmax()],
+        "scores": dict(zip(model.classes_, chances)),
+    }
     print(json.dumps({"id": request["id"], **answer}), flush=True)
