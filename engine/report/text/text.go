@@ -71,7 +71,9 @@ func (p *page) run(r *report.Report) {
 	p.positions(r)
 	tests, left := show.Notable(r, maxFailedTests, maxPassedTests)
 	for _, t := range tests {
-		p.failures(t, len(tests))
+		if show.StatusOf(t).Bad() || len(t.Samples) > 0 {
+			p.failures(t, len(tests))
+		}
 	}
 	if left > 0 {
 		p.gap()
