@@ -248,3 +248,10 @@ func TestSearchOfALongTextTriesManyEditsAtOnce(t *testing.T) {
 		same(t, fmt.Sprint(run(t, typoSearch+"assert = 'edits < 200'", long, model, engine.Options{}).Tests[0].Failed), "1")
 	}
 }
+
+func TestSearchIsTheSameBesideTestsOfOtherRows(t *testing.T) {
+	const suite = typoSearch + "where = 'row.group == 1'\n"
+	alone := run(t, suite, reviews(9), keyword(), engine.Options{})
+	beside := run(t, suite+"[[test]]\nperturb = 'uppercase'", reviews(9), keyword(), engine.Options{})
+	same(t, asJSON(beside.Tests[0]), asJSON(alone.Tests[0]))
+}

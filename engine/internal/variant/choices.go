@@ -44,7 +44,8 @@ type Choices struct {
 
 // ChoicesOf takes variants apart.
 func ChoicesOf(variants []*Variant) *Choices {
-	c := &Choices{source: variants[0].source}
+	// The caller may use the source's memory again for another test.
+	c := &Choices{source: new(*variants[0].source)}
 	sites, known := map[string]int{}, map[string]int{}
 	for draw, v := range variants {
 		if !v.Changed || v.Twin >= 0 {
