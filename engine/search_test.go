@@ -134,7 +134,7 @@ func TestSearchInEveryTaskMergesFromShards(t *testing.T) {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
-			s.suite = fmt.Sprintf("%s\n[[test]]\nname = 'worst'\nperturb = ['add_typo', 'uppercase']\nsearch = 20\nby = 'group'", s.suite)
+			s.suite = fmt.Sprintf("%s\n[[test]]\nname = 'worst'\nperturb = ['add_typo', 'uppercase']\nsearch = 20", s.suite)
 			lines, options := rowsOf(9, s.row), engine.Options{AllCases: true, Only: []string{"worst"}}
 			whole, merged := run(t, s.suite, lines, s.model(), options), &result{}
 			var err error
