@@ -55,8 +55,10 @@ test("workerd", { timeout: 120_000 }, async (t) => {
   writeFileSync("workerd.capnp", workerdConfig());
   const server = spawn("workerd", ["serve", "workerd.capnp", "--control-fd=1"], {
     stdio: ["ignore", "pipe", "inherit"],
+    detached: true,
   });
-  t.after(() => server.kill("SIGKILL"));
+  // The package's command may be a script that starts the real one, so its whole group is ended.
+  t.after(() => server.pid && process.kill(-server.pid, "SIGKILL"));
   const exited = once(server, "exit").then(() => assert.fail("workerd has exited"));
   const [listening] = await Promise.race([once(server.stdout, "data"), exited]);
   /** @type {(name: string, body: object) => Promise<Response>} */
