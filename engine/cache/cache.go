@@ -25,7 +25,8 @@ type Cache struct {
 	// The Put that holds writing stores all that are waiting, since a transaction costs more than its rows.
 	writing sync.Mutex
 	queue   sync.Mutex
-	waiting []*write
+	// waiting is a pointer so that a Cache stays comparable, as it was released.
+	waiting *[]*write
 }
 
 // write is a Put that is under way. Only the holder of writing may use stored.
@@ -41,7 +42,7 @@ func Open(dir string) (*Cache, error) {
 	if err != nil {
 		return nil, fmt.Errorf("finding the cache folder: %w", err)
 	}
-	return &Cache{path: path}, nil
+	return &Cache{path: path, waiting: new([]*write)}, nil
 }
 
 // Get returns the value of each key, or nil where there is none.
@@ -80,7 +81,7 @@ func (c *Cache) Put(ctx context.Context, keys [][32]byte, values [][]byte) error
 	}
 	own := &write{keys: keys, values: values}
 	c.queue.Lock()
-	c.waiting = append(c.waiting, own)
+	*c.waiting = append(*c.waiting, own)
 	c.queue.Unlock()
 
 	c.writing.Lock()
@@ -89,8 +90,8 @@ func (c *Cache) Put(ctx context.Context, keys [][32]byte, values [][]byte) error
 		return nil
 	}
 	c.queue.Lock()
-	writes := c.waiting
-	c.waiting = nil
+	writes := *c.waiting
+	*c.waiting = nil
 	c.queue.Unlock()
 	// A write that was taken along by one that failed is tried again by its own Put.
 	if !slices.Contains(writes, own) {
