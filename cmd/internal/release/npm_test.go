@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-const maxPackageBytes = 3_000_000
+const maxGzippedModuleBytes = 3_000_000
 
 // packBothWays installs the release's tarball, and compares it with what npm packs.
 const packBothWays = `
@@ -65,11 +65,8 @@ func TestThePackageInstalledElsewhereRunsUnderNodeAndWorkerd(t *testing.T) {
 	if t.Logf("%s", output); err != nil {
 		t.Fatal(err)
 	}
-	tarball, err := os.Stat(filepath.Join(dir, "jostle-jostle-9.8.7.tgz"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if tarball.Size() >= maxPackageBytes {
-		t.Errorf("the tarball has %d bytes", tarball.Size())
+	packed, err := exec.CommandContext(t.Context(), "gzip", "-9c", filepath.Join(dir, "node_modules/@jostle/jostle/checker.wasm")).Output()
+	if t.Logf("the module has %d bytes gzipped", len(packed)); err != nil || len(packed) >= maxGzippedModuleBytes {
+		t.Errorf("the module is too large, or missing: %v", err)
 	}
 }
