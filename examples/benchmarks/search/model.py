@@ -35,7 +35,7 @@ def load() -> Callable[[list[str]], list[float]]:
         with torch.inference_mode():
             tokens = tokenizer(texts, padding=True, return_tensors="pt")
             logits = network(tokens["input_ids"], tokens["attention_mask"]).logits
-        return (logits[:, 1] - logits[:, 0]).tolist()
+        return [float(odds) for odds in logits[:, 1] - logits[:, 0]]
 
     return log_odds
 
@@ -63,7 +63,7 @@ class Model:
                 self.store.executemany(
                     "INSERT OR IGNORE INTO answers VALUES (?, ?)", answers
                 )
-        odds = [self.stored(text) for text in texts]
+        odds = [o for text in texts if (o := self.stored(text)) is not None]
         return [[1 / (1 + math.exp(o)), 1 / (1 + math.exp(-o))] for o in odds]
 
 

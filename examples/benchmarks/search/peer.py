@@ -10,6 +10,7 @@ import os
 import pathlib
 import sys
 import tempfile
+from typing import Any
 
 import numpy
 from model import Model
@@ -29,7 +30,7 @@ with contextlib.redirect_stdout(sys.stderr):
 Edit = tuple[int, int, str]
 
 
-class Counted(textattack.models.wrappers.ModelWrapper):
+class Counted(textattack.models.wrappers.ModelWrapper):  # type: ignore[misc]
     def __init__(self, store: str) -> None:
         self.model = Model(store)
         self.asked: set[str] = set()
@@ -39,7 +40,7 @@ class Counted(textattack.models.wrappers.ModelWrapper):
         return numpy.array(self.model.scores(texts))
 
 
-class Typos(textattack.transformations.WordSwap):
+class Typos(textattack.transformations.WordSwap):  # type: ignore[misc]
     def offer(self, text: str, edits: set[Edit]) -> int:
         """Gives each word the edits that lie in it, and returns how many lie in none."""
         self.typos: list[list[str]] = []
@@ -67,7 +68,7 @@ class Typos(textattack.transformations.WordSwap):
         ]
 
 
-def read(path: str) -> list[dict]:
+def read(path: str) -> list[dict[str, Any]]:
     with open(path, encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
 
