@@ -41,7 +41,8 @@ func (c *counter) startRow(r *row) {
 	if plan.DryRun && plan.Suite.Live() {
 		item.Answer.Err = predict.ErrNotAsked
 	}
-	c.outcomes = c.outcomes[:0]
+	// Rows reuse their memory, so what was seen at this address may have been another row.
+	c.outcomes, c.evaluator.seenItem = c.outcomes[:0], nil
 	c.totals.Rows++
 	c.totals.Metrics.Add(r.Number, item)
 	if plan.variants > 0 {
@@ -63,6 +64,11 @@ func (c *counter) addTest(ctx context.Context, r *row, t *test, p *pick) (counts
 		c.count(&counts, &o)
 		totals.AddRow(counts)
 		return counts
+	}
+	onlyCounted := len(totals.Slices) == 0 && len(t.Aggregates) == 0 && !t.wholeRows
+	isRuleOnRow := p.trials == nil && t.Asserts() && t.cases() == 1
+	if onlyCounted && isRuleOnRow && !r.item.BrokeFor(t.Test) {
+		return c.addRule(ctx, r, t, totals)
 	}
 	var few [2]*tally.Group
 	groups := append(few[:0], &totals.Group)
@@ -106,6 +112,24 @@ func (c *counter) addTest(ctx context.Context, r *row, t *test, p *pick) (counts
 	if len(totals.Slices) > len(t.By) {
 		c.addGroups(r, t, p.trials, &totals.Slices[len(t.By)])
 	}
+	return counts
+}
+
+// addRule is addTest for one rule on the row as it stands, which is nearly all of a policy's work.
+func (c *counter) addRule(ctx context.Context, r *row, t *test, totals *tally.Test) (counts tally.Counts) {
+	totals.Original.Add(r.Number, &r.item)
+	totals.Metrics.Add(r.Number, &r.item)
+	e := c.evaluator
+	if e.seenItem != &r.item {
+		e.see(&r.item)
+	}
+	found := ofRule(e.rules.Assert(ctx, t.Test, &e.seen))
+	if found.verdict == report.Pass && !e.plan.AllCases {
+		counts.Passed = 1
+	} else {
+		c.count(&counts, &outcome{finding: found, test: t, item: &r.item})
+	}
+	totals.AddRow(counts)
 	return counts
 }
 

@@ -130,7 +130,10 @@ func (w *worker) runTests(ctx context.Context, j *job) error {
 // show follows all the tests of a row, since only then is it known whether one keeps the row's text out of the reports.
 func (w *worker) show(ctx context.Context, j *job, index int) {
 	r, outcomes := &w.rows[index], w.counter.outcomes
-	hidden := slices.ContainsFunc(outcomes, func(o outcome) bool { return o.test.Redact && o.verdict != report.Pass })
+	hidden := false
+	for i := range outcomes {
+		hidden = hidden || outcomes[i].test.Redact && outcomes[i].verdict != report.Pass
+	}
 	for i := range outcomes {
 		w.showCase(ctx, j, r, &outcomes[i], hidden || outcomes[i].test.Redact)
 	}

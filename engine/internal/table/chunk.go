@@ -77,7 +77,8 @@ func (c *Chunk) Decode(reuse []Row) ([]Row, error) {
 			}
 			values, spare = spare[:c.width:c.width], spare[c.width:]
 		}
-		rows[i] = Row{Number: c.before + i + 1, File: c.file.name, Line: c.records[i].line, Values: values[:c.width]}
+		row := &rows[i]
+		row.Number, row.File, row.Line, row.Values = c.before+i+1, c.file.name, c.records[i].line, values[:c.width]
 		if err := c.decode(&c.records[i], rows[i].Values); err != nil {
 			return rows[:i], err
 		}

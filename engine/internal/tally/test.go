@@ -135,6 +135,10 @@ func (t *Test) findSample(row, variant int) (at int, found bool) {
 
 // WantsSample reports whether Sample would keep a case that is the latest of its row.
 func (t *Test) WantsSample(verdict report.Verdict, row int) bool {
+	// Samples are in row order, and most rows come after a full set of them.
+	if all := len(t.Samples); verdict == report.Fail && all == failedSamples && t.Errors == 0 && t.Samples[all-1].Row <= row {
+		return false
+	}
 	earlier := 0
 	for i := range t.Samples {
 		if t.Samples[i].Verdict == verdict && t.Samples[i].Row <= row {
