@@ -91,7 +91,7 @@ func (v *caseView) size() int {
 	return size
 }
 
-func newCaseList(r *report.Report, options Options) (caseList, error) {
+func newCaseList(r *report.Report, options Options, _ *links) (caseList, error) {
 	var list caseList
 	byTest := map[string]*group{}
 	for i := range r.Tests {

@@ -51,6 +51,11 @@ func (p *frame) draw(w io.Writer, name string, content any) error {
 	if err != nil {
 		return err
 	}
+	figures, err := assets.ReadFile("assets/figures.css")
+	if err != nil {
+		return err
+	}
+	style = append(style, figures...)
 	script, err := assets.ReadFile("assets/page.js")
 	if err != nil {
 		return err

@@ -18,6 +18,7 @@ const (
 // page is all that the templates draw.
 type page struct {
 	frame
+	links *links
 
 	Status                                    show.Status
 	Verdict, Title, Tally, Subject, Cost, Gap string
@@ -89,7 +90,9 @@ type slice struct {
 }
 
 func newPage(r *report.Report, options Options) (*page, error) {
+	ls := &links{}
 	p := &page{
+		links: ls,
 		Title: show.Name(r.Suite), Tally: show.Tally(r), Subject: show.Subject(r), Cost: show.Cost(r), Gap: show.Caveat(r),
 		Provenance: show.Provenance(r),
 		Warnings:   show.Warnings(r), Metrics: show.Figures(r.Metrics), Comparison: newComparison(r),
@@ -100,7 +103,7 @@ func newPage(r *report.Report, options Options) (*page, error) {
 		p.LeastAlike = newCaseView(p.Overlap.LeastAlike, r.Data, lineWidth)
 	}
 	var err error
-	if p.Cases, err = newCaseList(r, options); err != nil {
+	if p.Cases, err = newCaseList(r, options, ls); err != nil {
 		return nil, err
 	}
 	for i := range r.Tests {
