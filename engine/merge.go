@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
@@ -58,8 +60,13 @@ func Merge(dirs []string, options Options) (*report.Report, error) {
 		return r, nil
 	}
 	err = mergeCases(shards, totals, scorer.Files(), options.Recorder)
-	if err == nil && spec.KeepsRows {
-		err = inRowOrder(shards, report.Rows, func(_ *shard, c *report.Case) error { return options.Recorder.Row(c) })
+	if err == nil {
+		// Outside speech, a shard that has no wrong answer has no rows.
+		withRows := slices.DeleteFunc(slices.Clone(shards), func(s *shard) bool {
+			_, err := os.Stat(filepath.Join(s.dir, report.RowsFile))
+			return !spec.KeepsRows && errors.Is(err, fs.ErrNotExist)
+		})
+		err = inRowOrder(withRows, report.Rows, func(_ *shard, c *report.Case) error { return options.Recorder.Row(c) })
 	}
 	if err != nil {
 		return nil, err

@@ -83,7 +83,7 @@ func parseReport(data []byte) (*Report, error) {
 // Cases reads cases.jsonl in a run's folder, anew each time it is ranged over. An error ends it.
 func Cases(dir string) iter.Seq2[Case, error] { return readLines(filepath.Join(dir, CasesFile)) }
 
-// Rows is like Cases for rows.jsonl, which only the speech tasks write.
+// Rows is like Cases for rows.jsonl, which not every run has.
 func Rows(dir string) iter.Seq2[Case, error] { return readLines(filepath.Join(dir, RowsFile)) }
 
 func readLines(path string) iter.Seq2[Case, error] {

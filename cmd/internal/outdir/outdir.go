@@ -88,9 +88,12 @@ func (d *Dir) Case(c *report.Case) error { return d.failed(c.WriteJSON(d.files[r
 // Row adds a line to rows.jsonl.
 func (d *Dir) Row(c *report.Case) error {
 	if d.files[report.RowsFile] == nil {
-		// Rows mean a speech run, which should not learn only at its end that its files have no place.
 		_, err := d.create(report.RowsFile)
-		if err := cmp.Or(err, d.claim(mixfiles.Names...)); err != nil {
+		if err == nil && c.Speech != nil {
+			// A speech run should not learn only at its end that its files have no place.
+			err = d.claim(mixfiles.Names...)
+		}
+		if err != nil {
 			return d.failed(err)
 		}
 	}

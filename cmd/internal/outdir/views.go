@@ -19,6 +19,8 @@ func (d *Dir) writeViews(r *report.Report) error {
 	options := html.Options{Cases: report.Cases(d.staging), Audio: d.openAudio}
 	if d.files[report.RowsFile] != nil {
 		options.Rows = report.Rows(d.staging)
+	}
+	if options.Rows != nil && r.Details != nil && r.Details.Speech != nil {
 		create := func(name string) (io.WriteCloser, error) { return d.create(name) }
 		if err := mixfiles.Write(create, r, options.Rows); err != nil {
 			return err
