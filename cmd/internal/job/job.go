@@ -40,6 +40,9 @@ type Job struct {
 	NoCache  bool     `json:"no_cache,omitempty"`
 	Resume   bool     `json:"resume,omitempty"`
 
+	// Text, if set, is the suite itself, which Suite then only names.
+	Text string `json:"text,omitempty"`
+
 	// fetch, if set, stands in for the one that obeys the lock.
 	fetch registry.Fetch
 }
@@ -122,7 +125,7 @@ func (l *Loaded) Complete(options *engine.Options) (closeCache func(), err error
 }
 
 func (j Job) load(ctx context.Context) (*Loaded, error) {
-	source, err := ReadSource(j.Suite)
+	source, err := j.Source()
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,14 @@ type Source struct {
 	Notes    []string
 }
 
+// Source returns the job's suite.
+func (j Job) Source() (Source, error) {
+	if j.Text != "" {
+		return Source{Name: j.Suite, Text: []byte(j.Text)}, nil
+	}
+	return ReadSource(j.Suite)
+}
+
 // ReadSource reads what a command line may give as a suite: a file, a folder that has one, another
 // tool's file, or the name of a model template.
 func ReadSource(path string) (Source, error) {
