@@ -47,7 +47,7 @@ func Run(ctx context.Context, document *suite.Document, options Options) (*repor
 	}
 	var outputs *outputPicker
 	if options.Outputs != nil {
-		outputs = newOutputPicker(options)
+		outputs = newOutputPicker(options, taskNamed(s.Task).KeepsRows)
 		options.Recorder = outputs
 	}
 	masker := mask.Masker(s.Mask)

@@ -93,7 +93,8 @@ type Cache interface {
 type Recorder interface {
 	// Case takes a line of cases.jsonl.
 	Case(*report.Case) error
-	// Row takes a line of rows.jsonl, in which speech tasks record every unperturbed row.
+	// Row takes a line of rows.jsonl: each unperturbed row of a speech task and, for labels and options,
+	// each that was answered wrongly (with AllCases, each).
 	Row(*report.Case) error
 	// File takes a further file of the run's folder, named with slashes.
 	File(name string, data []byte) error

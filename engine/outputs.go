@@ -9,14 +9,16 @@ type outputPicker struct {
 	take func(*report.Case) error
 	// allCases says that the recorder wants passed cases too.
 	allCases bool
+	// allRows says that the task records every row, whatever the recorder wants.
+	allRows bool
 	// pending waits for the row's other cases, any of which may keep its text out of the reports.
 	pending *report.Case
 	// perturbed says that it came from a variant's case.
 	perturbed bool
 }
 
-func newOutputPicker(options Options) *outputPicker {
-	p := &outputPicker{Recorder: options.Recorder, take: options.Outputs, allCases: options.AllCases}
+func newOutputPicker(options Options, allRows bool) *outputPicker {
+	p := &outputPicker{Recorder: options.Recorder, take: options.Outputs, allCases: options.AllCases, allRows: allRows}
 	if p.Recorder == nil {
 		p.Recorder = EachCase(func(*report.Case) error { return nil })
 	}
@@ -36,6 +38,13 @@ func (p *outputPicker) Case(c *report.Case) error {
 		return nil
 	}
 	return p.Recorder.Case(c)
+}
+
+func (p *outputPicker) Row(c *report.Case) error {
+	if c.Verdict == report.Pass && !p.allCases && !p.allRows {
+		return nil
+	}
+	return p.Recorder.Row(c)
 }
 
 func (p *outputPicker) flush() error {
