@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/jostle/jostle/rules/internal/expression"
 	"github.com/jostle/jostle/rules/suite"
@@ -49,7 +48,7 @@ func (p *Policy) violations(ctx context.Context, c *checker, one *suite.Case) Vi
 }
 
 func (c *checker) isClean(ctx context.Context, r *rule, one *suite.Case) bool {
-	found, complete := c.banned(ctx, r, one)
+	found, complete := c.machine.Banned(ctx, r.Bans, one)
 	return complete && len(found) == 0
 }
 
@@ -65,12 +64,12 @@ func (c *checker) violation(ctx context.Context, r *rule, one *suite.Case, findi
 	if !picked || v.Verdict == Error {
 		return v
 	}
-	found, complete := c.banned(ctx, r, one)
+	found, complete := c.machine.Banned(ctx, r.Bans, one)
 	if x.HasSpan {
-		first := columnMatches{cmp.Or(x.Column, "output"), x.Text, [][2]int{{x.Start, x.End}}}
-		v.Span = &first.appendSpans(nil)[0]
+		first := expression.Found{Column: cmp.Or(x.Column, "output"), Text: x.Text, Spans: [][2]int{{x.Start, x.End}}}
+		v.Span = &appendSpans(nil, first)[0]
 		if len(found) == 0 {
-			first.spans, complete = x.Spans(), false
+			first.Spans, complete = x.Spans(), false
 			found = append(found, first)
 		}
 	}
@@ -78,26 +77,4 @@ func (c *checker) violation(ctx context.Context, r *rule, one *suite.Case, findi
 		v.matches = &matches{found: found, complete: complete}
 	}
 	return v
-}
-
-// banned finds all that a rule forbids. It is not complete if any text could not be searched.
-func (c *checker) banned(ctx context.Context, r *rule, one *suite.Case) (found []columnMatches, complete bool) {
-	complete = true
-	for i := range r.Bans.List {
-		ban := &r.Bans.List[i]
-		text, spans, err := c.machine.Matches(ctx, ban, one)
-		if complete = complete && err == nil; len(spans) == 0 {
-			continue
-		}
-		column := strings.TrimPrefix(ban.Subject.Name, "row.")
-		same := slices.IndexFunc(found, func(m columnMatches) bool { return m.column == column && m.text == text })
-		if same < 0 {
-			found = append(found, columnMatches{column, text, spans})
-			continue
-		}
-		spans = append(spans, found[same].spans...)
-		slices.SortFunc(spans, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
-		found[same].spans = slices.Compact(spans)
-	}
-	return found, complete
 }

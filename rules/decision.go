@@ -74,13 +74,13 @@ type masking struct {
 // add reports false if two tests know different texts by the column's name.
 func (m *masking) add(v *Violation, column string) bool {
 	for _, found := range v.matches.found {
-		if found.column != column {
+		if found.Column != column {
 			continue
 		}
-		if len(m.spans) > 0 && m.text != found.text {
+		if len(m.spans) > 0 && m.text != found.Text {
 			return false
 		}
-		m.text, m.spans = found.text, append(m.spans, found.spans...)
+		m.text, m.spans = found.Text, append(m.spans, found.Spans...)
 	}
 	return true
 }
@@ -94,8 +94,8 @@ func (d Decision) Hidden(text string) string {
 			continue
 		}
 		for _, found := range v.matches.found {
-			if found.text == text {
-				spans = append(spans, found.spans...)
+			if found.Text == text {
+				spans = append(spans, found.Spans...)
 			}
 		}
 	}

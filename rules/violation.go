@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"unicode/utf8"
+
+	"github.com/jostle/jostle/rules/internal/expression"
 )
 
 // Verdict says how a record missed a test.
@@ -89,23 +91,17 @@ func (s Span) MarshalJSON() ([]byte, error) { return appendSpan(nil, s), nil }
 
 // matches is what a violated rule found.
 type matches struct {
-	found []columnMatches
+	found []expression.Found
 	// complete says that this is all that the rule forbids.
 	complete bool
 }
 
-// columnMatches are byte spans of one text, in order of their starts.
-type columnMatches struct {
-	column, text string
-	spans        [][2]int
-}
-
-func (m columnMatches) appendSpans(spans []Span) []Span {
+func appendSpans(spans []Span, m expression.Found) []Span {
 	at, runes := 0, 0
-	for _, span := range m.spans {
-		runes += utf8.RuneCountInString(m.text[at:span[0]])
+	for _, span := range m.Spans {
+		runes += utf8.RuneCountInString(m.Text[at:span[0]])
 		at = span[0]
-		spans = append(spans, Span{m.column, at, span[1], runes, runes + utf8.RuneCountInString(m.text[at:span[1]]), m.text})
+		spans = append(spans, Span{m.Column, at, span[1], runes, runes + utf8.RuneCountInString(m.Text[at:span[1]]), m.Text})
 	}
 	return spans
 }
@@ -118,7 +114,7 @@ func (v Violation) Spans() []Span {
 	}
 	var spans []Span
 	for _, found := range v.matches.found {
-		spans = found.appendSpans(spans)
+		spans = appendSpans(spans, found)
 	}
 	return spans
 }
@@ -128,8 +124,8 @@ func (v Violation) Redacted() bool { return v.redacted }
 
 // maskable reports whether hiding the matches takes away what broke the rule.
 func (v Violation) maskable() bool {
-	hasText := func(m columnMatches) bool {
-		return slices.ContainsFunc(m.spans, func(span [2]int) bool { return span[0] < span[1] })
+	hasText := func(m expression.Found) bool {
+		return slices.ContainsFunc(m.Spans, func(span [2]int) bool { return span[0] < span[1] })
 	}
 	return v.matches != nil && v.matches.complete && slices.ContainsFunc(v.matches.found, hasText)
 }

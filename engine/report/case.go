@@ -13,6 +13,10 @@ type Case struct {
 	Line    int     `json:"line,omitempty"`
 	// Group is the one that a swap such as swap_names put in.
 	Group string `json:"group,omitempty"`
+	// By has the row's value in each by column of the test, as the Slice that counts the case names both.
+	By map[string]string `json:"by,omitempty"`
+	// Columns are those of the row that data.keep names, unperturbed.
+	Columns map[string]any `json:"columns,omitempty"`
 	// Input is a string, or a list of them for several columns.
 	Input any `json:"input,omitempty"`
 	Lists
@@ -22,13 +26,16 @@ type Case struct {
 	Original  *Side      `json:"original,omitempty"`
 	Edits     []Edit     `json:"edits,omitempty"`
 	Message   string     `json:"message,omitempty"`
-	// Span is what a string rule matched.
-	Span     *Span     `json:"span,omitempty"`
-	Score    *float64  `json:"score,omitempty"`
-	Entities []Entity  `json:"entities,omitempty"`
-	Speech   *Speech   `json:"speech,omitempty"`
-	Minimal  *Minimal  `json:"minimal,omitempty"`
-	Search   *Searched `json:"search,omitempty"`
+	// Span is what a string rule matched. Where it matched more than that, Matches has all of it.
+	Span    *Span     `json:"span,omitempty"`
+	Matches []Matches `json:"matches,omitempty"`
+	// Score is that of the answer, and Scores has one for each label.
+	Score    *float64           `json:"score,omitempty"`
+	Scores   map[string]float64 `json:"scores,omitempty"`
+	Entities []Entity           `json:"entities,omitempty"`
+	Speech   *Speech            `json:"speech,omitempty"`
+	Minimal  *Minimal           `json:"minimal,omitempty"`
+	Search   *Searched          `json:"search,omitempty"`
 	Exchange
 	// Redacted says that the row's text was left out.
 	Redacted bool `json:"redacted,omitempty"`
@@ -38,10 +45,11 @@ type Case struct {
 type Side struct {
 	Input any `json:"input,omitempty"`
 	Lists
-	Output    any        `json:"output"`
-	ToolCalls []ToolCall `json:"tool_calls,omitempty"`
-	Score     *float64   `json:"score,omitempty"`
-	Entities  []Entity   `json:"entities,omitempty"`
+	Output    any                `json:"output"`
+	ToolCalls []ToolCall         `json:"tool_calls,omitempty"`
+	Score     *float64           `json:"score,omitempty"`
+	Scores    map[string]float64 `json:"scores,omitempty"`
+	Entities  []Entity           `json:"entities,omitempty"`
 }
 
 // Lists are the parts of an input that have structure, as the model was given them.
@@ -84,6 +92,16 @@ type Span struct {
 	End    int    `json:"end"`
 }
 
+// Matches is all that a rule forbids and found in one text. Column and Text are as in a Span.
+type Matches struct {
+	Column string `json:"column,omitempty"`
+	Text   string `json:"text,omitempty"`
+	// Spans are starts and ends, in order. They may overlap.
+	Spans [][2]int `json:"spans"`
+	// More counts the further ones that were left out.
+	More int `json:"more,omitempty"`
+}
+
 // Entity is a labelled span of the first input.
 type Entity struct {
 	Label string `json:"label"`
@@ -100,9 +118,11 @@ type Minimal struct {
 	// Expected is set where the input has options, since the right one's label may differ from the case's.
 	Expected any `json:"expected,omitempty"`
 	// The rest is as in a Case.
-	ToolCalls []ToolCall `json:"tool_calls,omitempty"`
-	Message   string     `json:"message,omitempty"`
-	Span      *Span      `json:"span,omitempty"`
-	Entities  []Entity   `json:"entities,omitempty"`
-	Speech    *Speech    `json:"speech,omitempty"`
+	ToolCalls []ToolCall         `json:"tool_calls,omitempty"`
+	Message   string             `json:"message,omitempty"`
+	Span      *Span              `json:"span,omitempty"`
+	Matches   []Matches          `json:"matches,omitempty"`
+	Scores    map[string]float64 `json:"scores,omitempty"`
+	Entities  []Entity           `json:"entities,omitempty"`
+	Speech    *Speech            `json:"speech,omitempty"`
 }

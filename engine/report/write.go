@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -73,14 +74,18 @@ func (e controlEscaper) Write(data []byte) (int, error) {
 // finite returns a copy without NaN or infinity, which data can hold and JSON cannot.
 func (c Case) finite() Case {
 	c.Output, c.Expected, c.Score = finiteValue(c.Output), finiteValue(c.Expected), finiteScore(c.Score)
+	if c.Scores = finiteScores(c.Scores); c.Columns != nil {
+		c.Columns = finiteValue(c.Columns).(map[string]any)
+	}
 	if c.Original != nil {
 		original := *c.Original
 		original.Output, original.Score = finiteValue(original.Output), finiteScore(original.Score)
+		original.Scores = finiteScores(original.Scores)
 		c.Original = &original
 	}
 	if c.Minimal != nil {
 		minimal := *c.Minimal
-		minimal.Output = finiteValue(minimal.Output)
+		minimal.Output, minimal.Scores = finiteValue(minimal.Output), finiteScores(minimal.Scores)
 		c.Minimal = &minimal
 	}
 	return c
@@ -93,6 +98,12 @@ func finiteScore(score *float64) *float64 {
 		return nil
 	}
 	return score
+}
+
+func finiteScores(scores map[string]float64) map[string]float64 {
+	scores = maps.Clone(scores)
+	maps.DeleteFunc(scores, func(_ string, score float64) bool { return !isFinite(score) })
+	return scores
 }
 
 func finiteValue(value any) any {

@@ -20,6 +20,8 @@ type Data struct {
 	ID       string
 	Columns  []string
 	Positive string
+	// Keep names the columns that cases carry. A * stands for all that have no role.
+	Keep []string
 
 	// Messages, Passages and Options are the columns of an input's lists.
 	Messages, Passages string
@@ -67,6 +69,7 @@ func dataKeys() []key {
 		{name: "expected", shape: text, doc: "The column of right answers."},
 		{name: "output", shape: text, doc: "The column of recorded outputs. Default output."},
 		{name: "id", shape: text, doc: "The column that names a row in reports."},
+		{name: "keep", shape: texts, doc: "Further columns that each case carries; * is all that have no role."},
 		{name: "columns", shape: texts, doc: "The names of the columns of a file that has no header."},
 		{name: "positive", shape: label, doc: "The class that two-class precision, recall and f1 are about."},
 		{name: "encoding", shape: text, doc: "The file's character encoding, where it cannot be told."},
@@ -90,7 +93,7 @@ func (c *compiler) data() {
 	f := c.read(c.root.table("data"), " in [data]", dataKeys())
 	d := Data{
 		Format: f.text("format"), Input: f.texts("input"), Expected: f.text("expected"), Output: f.text("output"),
-		ID: f.text("id"), Columns: f.texts("columns"), Positive: f.text("positive"),
+		ID: f.text("id"), Columns: f.texts("columns"), Positive: f.text("positive"), Keep: f.texts("keep"),
 		Encoding: f.text("encoding"), Delimiter: f.text("delimiter"), HeaderLine: f.whole("header_line"), Sheet: f.text("sheet"),
 		Scale: get[[]float64](f, "scale"), OutputScale: get[[]float64](f, "output_scale"), Words: c.words(f.table("words")),
 		AudioDir: f.path("audio_dir"), Adjmap: f.path("adjmap"), Normalize: f.texts("normalize"), CaseSensitive: get[bool](f, "case_sensitive"),

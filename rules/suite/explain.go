@@ -103,6 +103,21 @@ func (e *Evaluator) Explain(ctx context.Context, t *Test, c *Case, f Finding) Ex
 	return x
 }
 
+// EachMatch visits each text in which a failed rule found what it forbids, with the byte spans in order.
+// The column is as in an Explanation, and the text is not masked. A test with redact has none.
+func (e *Evaluator) EachMatch(ctx context.Context, t *Test, c *Case, f Finding, visit func(column, text string, spans [][2]int)) {
+	if _, inWhere := errors.AsType[whereError](f.cause); f.Verdict != Fail || inWhere || t.Redact {
+		return
+	}
+	all, _ := e.machine.Banned(ctx, expression.AnatomyOf(t).Bans, c)
+	for _, found := range all {
+		if found.Column == "output" {
+			found.Column = ""
+		}
+		visit(found.Column, found.Text, found.Spans)
+	}
+}
+
 // showFor returns how to write values of a case. The mask cannot know a part of a secret, so where
 // the case holds one, only its own whole texts and small numbers are written.
 func (e *Evaluator) showFor(t *Test, c *Case) value.Show {

@@ -2,6 +2,8 @@ package mask
 
 import (
 	"reflect"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/jostle/jostle/engine/report"
@@ -16,7 +18,8 @@ var safe = sync.OnceValue(func() map[field]bool {
 		reflect.TypeFor[report.Test]():    {"Name", "Perturb", "Sweep", "Threshold", "Totals", "Samples", "Blocks", "Definition"},
 		reflect.TypeFor[report.Overlap](): {"LeastAlike"},
 		reflect.TypeFor[report.Slice]():   {"Column"},
-		reflect.TypeFor[report.Case]():    {"Test", "File", "Edits"},
+		reflect.TypeFor[report.Case]():    {"Test", "File", "Edits", "By"},
+		reflect.TypeFor[report.Matches](): {"Column", "Spans"},
 		reflect.TypeFor[report.Span]():    {"Column"},
 	} {
 		for _, name := range names {
@@ -61,12 +64,21 @@ func (mask Masker) walk(v reflect.Value) {
 			mask.walk(v.Index(i))
 		}
 	case reflect.Map:
-		masked := reflect.MakeMap(v.Type())
-		for key, member := range v.Seq2() {
-			masked.SetMapIndex(mask.copyOf(key), mask.copyOf(member))
-		}
-		v.Set(masked)
+		v.Set(mask.table(v))
 	}
+}
+
+func (mask Masker) table(v reflect.Value) reflect.Value {
+	if object, isObject := v.Interface().(map[string]any); isObject {
+		return reflect.ValueOf(mask.Value(object))
+	}
+	masked, keys := reflect.MakeMap(v.Type()), v.MapKeys()
+	// Keys may be equal once masked, and chance must not pick the one that stays.
+	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+	for _, key := range keys {
+		masked.SetMapIndex(mask.copyOf(key), mask.copyOf(v.MapIndex(key)))
+	}
+	return masked
 }
 
 func (mask Masker) copyOf(v reflect.Value) reflect.Value {

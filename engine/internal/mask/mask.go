@@ -35,6 +35,18 @@ func CodePoints(text string, start, end int) (int, int) {
 	return before, before + utf8.RuneCountInString(text[start:end])
 }
 
+// Spans is CodePoints for spans that are in order of their starts.
+func Spans(text string, spans [][2]int) [][2]int {
+	converted := make([][2]int, len(spans))
+	done, points := 0, 0
+	for i, span := range spans {
+		start, end := CodePoints(text[done:], span[0]-done, span[1]-done)
+		converted[i] = [2]int{points + start, points + end}
+		done, points = span[0], points+start
+	}
+	return converted
+}
+
 // AppendEdits appends the edits of one input column.
 func AppendEdits(out []report.Edit, column int, text string, edits []sdk.Edit) []report.Edit {
 	done, points := 0, 0

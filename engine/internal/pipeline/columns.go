@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jostle/jostle/engine/internal/predict"
 	"github.com/jostle/jostle/engine/internal/table"
@@ -34,6 +35,11 @@ func (p *Plan) findColumns(ctx context.Context, input *table.Input) error {
 	p.columns, p.whole = slices.Clone(p.Layout.Columns), absent
 	if p.anyTest(usesWholeRows) {
 		p.whole = p.addColumn(table.Column{Name: record.Whole, Optional: true})
+	}
+	p.kept = map[string]int{}
+	for _, name := range p.Suite.Data.Keep {
+		name = strings.TrimPrefix(name, "row.")
+		p.kept[name] = p.addColumn(table.Column{Name: name, Place: "data.keep"})
 	}
 	p.cells = map[*suite.Test]int{}
 	for _, t := range p.Suite.Tests {

@@ -10,7 +10,6 @@ import (
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/internal/variant"
 	"github.com/jostle/jostle/engine/report"
-	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 )
 
@@ -23,6 +22,8 @@ type outcome struct {
 	variant *variant.Variant
 	// searched is set under a test that searches.
 	searched *report.Searched
+	// unpicked says that the test's where broke, so that no slice counts the case.
+	unpicked bool
 }
 
 // counter adds rows to one worker's totals.
@@ -57,7 +58,7 @@ func (c *counter) addTest(ctx context.Context, r *row, t *test, p *pick) (counts
 		if p.where.Verdict == suite.Pass {
 			return counts
 		}
-		o := outcome{finding: ofRule(p.where), test: t, item: &r.item}
+		o := outcome{finding: ofRule(p.where), test: t, item: &r.item, unpicked: true}
 		if r.item.BrokeFor(t.Test) {
 			o.finding = c.evaluator.find(ctx, t, &r.item)
 		}
@@ -73,7 +74,7 @@ func (c *counter) addTest(ctx context.Context, r *row, t *test, p *pick) (counts
 	var few [2]*tally.Group
 	groups := append(few[:0], &totals.Group)
 	for i, column := range t.By {
-		if group := totals.Slices[i].Group(c.evaluator.plan.Suite.Mask(record.Written(r.Values[column]))); group != nil {
+		if group := totals.Slices[i].Group(c.evaluator.plan.sliceValue(r, column)); group != nil {
 			groups = append(groups, group)
 		}
 	}

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/jostle/jostle/engine/internal/mask"
 	"github.com/jostle/jostle/engine/internal/task"
@@ -21,6 +22,7 @@ func describe(ctx context.Context, e *evaluator, r *row, o *outcome, redact bool
 	if c.Search = o.searched; plan.Layout.ID != absent {
 		c.ID = record.Written(r.Values[plan.Layout.ID])
 	}
+	c.By = plan.sliceValues(r, o)
 	// Forms also hide personal data that a perturbation or the model has changed past what the suite's mask knows.
 	forms := mask.Forms{Mask: plan.Suite.Mask}
 	if redact {
@@ -29,9 +31,10 @@ func describe(ctx context.Context, e *evaluator, r *row, o *outcome, redact bool
 		return c
 	}
 	c.Input, c.Output, c.Expected, c.Score = mask.Input(item.Inputs), item.Answer.Output, item.Expected, score(item)
-	c.Lists = shownLists(item.Lists)
+	c.Lists, c.Scores, c.Columns = shownLists(item.Lists), item.Answer.Scores, plan.keptColumns(r)
 	if original := item.Original; original != nil {
-		c.Original = &report.Side{Input: mask.Input(original.Inputs), Lists: shownLists(original.Lists), Output: original.Answer.Output, Score: score(original)}
+		c.Original = &report.Side{Input: mask.Input(original.Inputs), Lists: shownLists(original.Lists), Output: original.Answer.Output}
+		c.Original.Score, c.Original.Scores = score(original), original.Answer.Scores
 	}
 	plan.Scorer.Describe(item, c)
 	if explain(ctx, e, o, c); o.searched != nil && o.verdict == report.Pass {
@@ -62,15 +65,42 @@ func explain(ctx context.Context, e *evaluator, o *outcome, c *report.Case) {
 		}
 	case *suite.Finding:
 		why := e.rules.Explain(ctx, o.test.Test, e.see(o.item), *cause)
-		if c.Message = why.Message; !why.HasSpan {
-			return
+		if c.Message = why.Message; why.HasSpan {
+			c.Span = &report.Span{Column: why.Column, Text: unlessOutput(c, why.Column, why.Text)}
+			c.Span.Start, c.Span.End = mask.CodePoints(why.Text, why.Start, why.End)
 		}
-		c.Span = &report.Span{Column: why.Column}
-		c.Span.Start, c.Span.End = mask.CodePoints(why.Text, why.Start, why.End)
-		if output, _ := c.Output.(string); why.Column != "" || output != why.Text {
-			c.Span.Text = why.Text
-		}
+		c.Matches = allMatches(ctx, e, o, c, why)
 	}
+}
+
+// maxSpans is the most matches that a case lists in one text.
+const maxSpans = 1000
+
+// allMatches returns nothing where the case's span says it all.
+func allMatches(ctx context.Context, e *evaluator, o *outcome, c *report.Case, why suite.Explanation) (all []report.Matches) {
+	add := func(column, text string, spans [][2]int) {
+		listed := spans[:min(len(spans), maxSpans)]
+		all = append(all, report.Matches{Column: column, Text: unlessOutput(c, column, text), Spans: mask.Spans(text, listed), More: len(spans) - len(listed)})
+	}
+	e.rules.EachMatch(ctx, o.test.Test, e.see(o.item), *o.cause.(*suite.Finding), add)
+	if c.Span == nil {
+		return all
+	}
+	if all == nil {
+		add(why.Column, why.Text, why.Spans())
+	}
+	if len(all) == 1 && slices.Equal(all[0].Spans, [][2]int{{c.Span.Start, c.Span.End}}) {
+		return nil
+	}
+	return all
+}
+
+// unlessOutput saves a case from holding its output twice.
+func unlessOutput(c *report.Case, column, text string) string {
+	if output, _ := c.Output.(string); column == "" && output == text {
+		return ""
+	}
+	return text
 }
 
 func noneFound(calls int) string {

@@ -44,6 +44,8 @@ type Plan struct {
 	columns   []table.Column
 	whole     int
 	forModels map[string]int
+	// kept has the columns of data.keep, by name.
+	kept map[string]int
 	// cells has the column of each test that takes its variants from one.
 	cells map[*suite.Test]int
 	// inputCells are the columns of the suite that a perturbation can change.

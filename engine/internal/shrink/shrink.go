@@ -104,7 +104,7 @@ func (s *Search) restart(parts int) {
 func Minimal(c *report.Case) *report.Minimal {
 	minimal := &report.Minimal{
 		Input: c.Input, Lists: c.Lists, Output: c.Output, ToolCalls: c.ToolCalls, Edits: c.Edits,
-		Message: c.Message, Span: c.Span, Entities: c.Entities, Speech: c.Speech,
+		Message: c.Message, Span: c.Span, Matches: c.Matches, Scores: c.Scores, Entities: c.Entities, Speech: c.Speech,
 	}
 	if c.Options != nil {
 		minimal.Expected = c.Expected

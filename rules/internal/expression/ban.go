@@ -200,6 +200,34 @@ func (m *Machine) Matches(ctx context.Context, b *Ban, env any) (text string, sp
 	return text, spans, err
 }
 
+// Found is the byte spans that are forbidden in one text, in order of their starts.
+type Found struct {
+	Column, Text string
+	Spans        [][2]int
+}
+
+// Banned finds all that is forbidden. It is not complete if any text could not be searched.
+func (m *Machine) Banned(ctx context.Context, bans Bans, env any) (found []Found, complete bool) {
+	complete = true
+	for i := range bans.List {
+		ban := &bans.List[i]
+		text, spans, err := m.Matches(ctx, ban, env)
+		if complete = complete && err == nil; len(spans) == 0 {
+			continue
+		}
+		column := strings.TrimPrefix(ban.Subject.Name, "row.")
+		same := slices.IndexFunc(found, func(f Found) bool { return f.Column == column && f.Text == text })
+		if same < 0 {
+			found = append(found, Found{column, text, spans})
+			continue
+		}
+		spans = append(spans, found[same].Spans...)
+		slices.SortFunc(spans, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
+		found[same].Spans = slices.Compact(spans)
+	}
+	return found, complete
+}
+
 // Scanner finds what a ban forbids in a text that is still arriving. It is nil if that cannot be done.
 func (m *Machine) Scanner(ctx context.Context, b *Ban, env any) (match.Scanner, error) {
 	finder, err := m.finder(ctx, b, env)
