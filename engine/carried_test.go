@@ -108,3 +108,16 @@ func TestCasesCarryEveryMatch(t *testing.T) {
 	inColumn := []string{line("output", "", "note", "ann@example.com bob@example.com")}
 	lacks(t, run(t, "[[test]]\nassert = 'not has_pii(row.note)'", inColumn, nil, engine.Options{}).stable(), "ann@", "bob@")
 }
+
+func TestTheRowsWithAWrongAnswerAreRecorded(t *testing.T) {
+	lines := append(reviews(15), line("text", "no label"))
+	for all, want := range map[bool]int{false: 3, true: 15} {
+		if r := run(t, classifier+"[[test]]\nassert = 'true'", lines, keyword(), engine.Options{AllCases: all}); len(r.rows) != want {
+			t.Errorf("with all cases %t, %d rows are recorded, want %d", all, len(r.rows), want)
+		}
+	}
+	quiz := []string{line("question", "Which?", "options", []string{"x", "y", "z"}, "answer", "C", "output", "A")}
+	if row := run(t, "task = 'multiple-choice'\n[[test]]", quiz, nil, engine.Options{}).rows[0]; row.ChosenPosition != 1 || row.RightPosition != 3 {
+		t.Errorf("got %s", asJSON(row))
+	}
+}

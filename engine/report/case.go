@@ -2,7 +2,7 @@ package report
 
 // Case is one line of cases.jsonl.
 type Case struct {
-	// Test is empty in rows.jsonl, where speech tasks record every unperturbed row.
+	// Test is empty in rows.jsonl, which has unperturbed rows.
 	Test string `json:"test"`
 	// Row counts from 1 over all files. Variant counts from 0.
 	Row     int     `json:"row"`
@@ -36,6 +36,9 @@ type Case struct {
 	Speech   *Speech            `json:"speech,omitempty"`
 	Minimal  *Minimal           `json:"minimal,omitempty"`
 	Search   *Searched          `json:"search,omitempty"`
+	// ChosenPosition and RightPosition are places among Options, from 1, as Details.Positions counts them.
+	ChosenPosition int `json:"chosen_position,omitempty"`
+	RightPosition  int `json:"right_position,omitempty"`
 	Exchange
 	// Redacted says that the row's text was left out.
 	Redacted bool `json:"redacted,omitempty"`

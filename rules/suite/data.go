@@ -36,6 +36,8 @@ type Data struct {
 	// HeaderLine is the line of the header, from 1, or 0 where the reader is to find it.
 	HeaderLine int
 	Sheet      string
+	// ClassNames is nil where the suite does not say whether class numbers are read as their names.
+	ClassNames *bool
 
 	// Scale is the range of a similarity's expected values, or empty.
 	Scale []float64
@@ -59,7 +61,7 @@ type Template map[string]any
 
 func dataKeys() []key {
 	return []key{
-		{name: "path", shape: texts, doc: "One or more data files; - is standard input."},
+		{name: "path", shape: texts, doc: "One or more data files, or addresses such as hf://datasets/OWNER/NAME/PATH; - is standard input."},
 		{name: "format", shape: text, doc: "The format, where the file's name and content do not tell."},
 		{name: "input", shape: texts, doc: "The column or columns that the model is given."},
 		{name: "messages", shape: text, doc: "The column of chats: lists of role and content. It is found by this name where no other input is."},
@@ -77,6 +79,7 @@ func dataKeys() []key {
 		{name: "quoting", shape: boolean, doc: "Whether double quotes enclose cells."},
 		{name: "header_line", shape: whole, least: 1, most: math.MaxInt, doc: "The line of the header, from 1."},
 		{name: "sheet", shape: label, doc: "The sheet of a workbook."},
+		{name: "class_names", shape: boolean, doc: "Whether class numbers are read as their names in a Parquet file's metadata. Default true if path has an address."},
 		{name: "scale", shape: numberPair, doc: "The lowest and highest expected similarity."},
 		{name: "output_scale", shape: numberPair, doc: "The lowest and highest similarity that the model gives."},
 		{name: "templates", shape: textsOrTables, doc: "Texts, or tables of columns, whose {names} are filled from words to make rows."},
@@ -109,7 +112,13 @@ func (c *compiler) data() {
 		}
 	}
 	for _, path := range f.texts("path") {
-		d.Paths = append(d.Paths, f.nodes["path"].Path(path))
+		if Scheme(path) == "" {
+			path = f.nodes["path"].Path(path)
+		}
+		d.Paths = append(d.Paths, path)
+	}
+	if named, ok := f.values["class_names"].(bool); ok {
+		d.ClassNames = &named
 	}
 	if quoting, ok := f.values["quoting"].(bool); ok {
 		d.Quoting = &quoting

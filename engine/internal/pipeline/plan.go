@@ -83,6 +83,9 @@ func (p *Plan) newTotals() *tally.Tally { return tally.New(p.Scorer, p.Tests) }
 
 func (p *Plan) inShard(rowNumber int) bool { return p.Shards == 0 || (rowNumber-1)%p.Shards == p.Shard }
 
+// answered reports whether a model or the data gives outputs.
+func (p *Plan) answered() bool { return p.Suite.Live() || p.Layout.Output != absent }
+
 func (p *Plan) anyTest(holds func(*suite.Test) bool) bool {
 	return slices.ContainsFunc(p.Suite.Tests, func(t *suite.Test) bool { return t.Skip == "" && holds(t) })
 }
@@ -111,7 +114,7 @@ func (p *Plan) makeScorer(log func(string)) (err error) {
 	p.Scoring = task.Config{Data: p.Suite.Data, DataDir: p.Suite.Dir, HasExpected: p.Layout.Expected != absent, Recorded: !p.Suite.Live(), Log: log}
 	p.Scoring.Language = locale.Tag(p.Suite.Language)
 	p.Scoring.Tools = task.ToolsOf(p.Suite, p.Layout)
-	if paths := p.Suite.Data.Paths; len(paths) > 0 && paths[0] != "-" {
+	if paths := p.Suite.Data.Paths; len(paths) > 0 && paths[0] != "-" && suite.Scheme(paths[0]) == "" {
 		p.Scoring.DataDir = filepath.Dir(paths[0])
 	}
 	for _, column := range p.Layout.Extra {
@@ -133,7 +136,7 @@ func (p *Plan) addTests(ctx context.Context, input *table.Input) error {
 			continue
 		}
 		t := &test{Test: compiled, index: index, variants: compiled.Repeat, wholeRows: usesWholeRows(compiled)}
-		comparable := p.Scoring.HasExpected && (p.Suite.Live() || p.Layout.Output != absent)
+		comparable := p.Scoring.HasExpected && p.answered()
 		t.onlyCounts = !asksAgain(compiled) && !t.Asserts() && !comparable
 		if p.DryRun {
 			t.judged = p.judgeCallsOf(t)

@@ -137,12 +137,23 @@ func (w *worker) show(ctx context.Context, j *job, index int) {
 	for i := range outcomes {
 		w.showCase(ctx, j, r, &outcomes[i], hidden || outcomes[i].test.Redact)
 	}
-	if w.plan.Spec.KeepsRows && w.plan.records {
+	if w.plan.records && w.plan.keepsRow(&r.item) {
 		plain := &test{Test: &suite.Test{}, onlyCounts: !w.plan.Scoring.HasExpected}
 		o := outcome{finding: w.evaluator.find(ctx, plain, &r.item), test: plain, item: &r.item}
 		hidden = hidden || slices.ContainsFunc(j.tests, func(t *test) bool { return t.Redact && !w.varier.pickOf(t, index).passedOver })
 		j.shown.rows = append(j.shown.rows, describe(ctx, w.evaluator, r, &o, hidden))
 	}
+}
+
+// keepsRow reports whether an unperturbed row is recorded, as what the task's tables count.
+func (p *Plan) keepsRow(item *task.Item) bool {
+	if !p.Spec.KeepsMistakes {
+		return p.Spec.KeepsRows
+	}
+	if item.Expected == nil || !p.answered() {
+		return false
+	}
+	return p.AllCases || item.Answer.Err != nil || !p.Scorer.Correct(item)
 }
 
 // showCase puts a case into words only if something will keep it.

@@ -13,6 +13,8 @@ type Spec struct {
 	Name string
 	// KeepsRows says that every unperturbed row is recorded, not only failed cases.
 	KeepsRows bool
+	// KeepsMistakes says that the unperturbed rows with a wrong answer are, and with AllCases the right ones too.
+	KeepsMistakes bool
 	// FreeText says that a judge, where the suite has one, decides agreement and correctness.
 	FreeText bool
 	Metrics  []Metric

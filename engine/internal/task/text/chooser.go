@@ -75,4 +75,24 @@ func option(item *task.Item, from int) string {
 	return label
 }
 
-func (*chooser) Describe(item *task.Item, c *report.Case) { describeScores(item, c) }
+func (s *chooser) Describe(item *task.Item, c *report.Case) {
+	describeScores(item, c)
+	chosen, right := s.places(item)
+	c.ChosenPosition, c.RightPosition = chosen+1, right+1
+}
+
+// places returns where the chosen and the right option lie, or -1.
+func (s *chooser) places(item *task.Item) (chosen, right int) {
+	chosen, right = -1, -1
+	if item.Choice != nil && item.Answer.Err == nil {
+		chosen = record.Place(item.Lists.Options, item.Choice.From)
+	}
+	if s.Correct(item) {
+		// Of two options with one text, the chosen one counts as the right one.
+		return chosen, chosen
+	}
+	if isLabelled(item) {
+		right = record.Place(item.Lists.Options, item.Lists.Right)
+	}
+	return chosen, right
+}

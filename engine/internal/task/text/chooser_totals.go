@@ -7,7 +7,6 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/report"
-	"github.com/jostle/jostle/rules/record"
 )
 
 // choiceTotals hold no text of the rows, so they have nothing to conceal.
@@ -36,23 +35,19 @@ func (t *choiceTotals) grow(positions int) {
 }
 
 func (t *choiceTotals) Add(item *task.Item) {
-	chosen := -1
+	chosen, right := t.scorer.places(item)
 	if t.Rows++; item.Lists != nil {
 		t.grow(len(item.Lists.Options))
 	}
-	if item.Choice == nil || item.Answer.Err != nil {
+	if chosen < 0 {
 		t.Unread++
 	} else {
-		chosen = record.Place(item.Lists.Options, item.Choice.From)
 		t.Positions[chosen].Chosen++
 	}
 	if !isLabelled(item) {
 		return
 	}
-	right := record.Place(item.Lists.Options, item.Lists.Right)
-	if t.scorer.Correct(item) {
-		// Of two options with one text, the chosen one counts as the right one.
-		right = chosen
+	if chosen == right {
 		t.Positions[right].Correct++
 	}
 	t.Labelled++

@@ -57,7 +57,8 @@ func callMetrics() []task.Metric {
 
 func multipleChoice() task.Spec {
 	return task.Spec{
-		Name: "multiple-choice",
+		Name:          "multiple-choice",
+		KeepsMistakes: true,
 		Metrics: []task.Metric{
 			{Name: "accuracy", Doc: "The share of rows whose reply names the right option."},
 			{Name: "unreadable_rate", Unlabelled: true, Doc: "The share of replies that name no option, or several."},
@@ -69,7 +70,8 @@ func multipleChoice() task.Spec {
 
 func classification() task.Spec {
 	return task.Spec{
-		Name: "classification",
+		Name:          "classification",
+		KeepsMistakes: true,
 		Metrics: []task.Metric{
 			{Name: "accuracy", Doc: "The share of rows with the expected label."},
 			{Name: "precision", Doc: "Precision of the positive class where there are two classes, else the mean over classes."},
