@@ -165,6 +165,8 @@ type Test struct {
 	// Threshold is the gate. A test that only reports has "true".
 	Threshold   string   `json:"threshold,omitempty"`
 	MinPassRate *float64 `json:"min_pass_rate,omitempty"`
+	// Bounds has each comparison of a Threshold that is one, or several joined by and.
+	Bounds []Bound `json:"bounds,omitempty"`
 	// Metrics cover every picked row; Original has them for the same rows unperturbed.
 	Metrics  Metrics `json:"metrics,omitempty"`
 	Original Metrics `json:"original,omitempty"`
@@ -184,6 +186,16 @@ type Test struct {
 	Search     *Search  `json:"search,omitempty"`
 	// Samples are the first few failed or broken cases.
 	Samples []Case `json:"samples,omitempty"`
+}
+
+// Bound is a figure against its limit, as in f1 >= original.f1 - 0.1.
+type Bound struct {
+	// Name and Against are the two sides as written, and Value and Limit what they came to.
+	Name     string  `json:"name"`
+	Value    float64 `json:"value"`
+	Operator string  `json:"operator"`
+	Against  string  `json:"against"`
+	Limit    float64 `json:"limit"`
 }
 
 // Overlap sums up the cases that passed only because two texts share enough words, which a judge would have read.

@@ -35,11 +35,16 @@ func (t *Test) Gate(totals Totals) (bool, error) {
 // Gate compiles a threshold on its own, for totals that were counted elsewhere. Of the test, only
 // Threshold, Aggregates, Gate and Uses are of use.
 func Gate(threshold string, task Task) (*Test, error) {
+	t := &Test{Threshold: threshold, names: &names{}}
+	return t, totalsScope(t, task).compile()
+}
+
+// totalsScope is the scope of a threshold outside its suite.
+func totalsScope(t *Test, task Task) gateScope {
 	c := &compiler{suite: &Suite{Task: task.Name}, metrics: task.Metrics, knownTask: true}
 	c.root.at = &source.Node{}
 	c.offerFunctions()
-	t := &Test{Threshold: threshold, names: &names{}}
-	return t, gateScope{caseScope: caseScope{compiler: c, test: t, varies: true}, totalsOnly: true}.compile()
+	return gateScope{caseScope: caseScope{compiler: c, test: t, varies: true}, totalsOnly: true}
 }
 
 func (c *compiler) gate(t *Test, f fields) {
@@ -107,10 +112,12 @@ type gateScope struct {
 }
 
 func (s gateScope) compile() (err error) {
-	s.test.gate, err = expression.Compile(s.test.Threshold, expression.Scope{
-		Resolve: s.resolve, Aggregate: s.aggregate, Functions: s.functions, Missing: s.missing, Tolerance: tolerance,
-	}, sdk.Bool)
+	s.test.gate, err = expression.Compile(s.test.Threshold, s.names(), sdk.Bool)
 	return err
+}
+
+func (s gateScope) names() expression.Scope {
+	return expression.Scope{Resolve: s.resolve, Aggregate: s.aggregate, Functions: s.functions, Missing: s.missing, Tolerance: tolerance}
 }
 
 func (s gateScope) resolve(path []string, guarded bool) (v expression.Variable, used int, err error) {

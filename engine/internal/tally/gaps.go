@@ -78,7 +78,7 @@ func gapEnds(plan *Plan, result *report.Test) (ends string) {
 	for _, name := range names {
 		if g, ok := widestGap(result.Slices, columns, name); ok && g.low < g.high {
 			ends += fmt.Sprintf("; %s is lowest for %s = %s (%s) and highest for %s (%s)",
-				name, g.lowest.Column, g.lowest.Value, figure(g.low), g.highest.Value, figure(g.high))
+				name, g.lowest.Column, g.lowest.Value, figure(g.low, result), g.highest.Value, figure(g.high, result))
 		}
 	}
 	return ends

@@ -45,6 +45,7 @@ func (t *Tally) Fill(r *report.Report, plans []Plan, judging Judging) {
 			result.Verdict, result.Reason = report.Error, "the threshold cannot be judged, since "+unfit(judging.Baseline, plan)+"; give --baseline a complete run"
 		default:
 			totals.Baseline = baseline(judging.Baseline, plan)
+			result.Bounds = bounds(plan, totals)
 			result.Verdict, result.Reason = test.verdict(plan, result, totals)
 			if plan.Varies() && result.Cases > 0 && result.Cases < fewCases {
 				r.Warnings = append(r.Warnings, fmt.Sprintf("%s: its verdict rests on fewer than %d cases (%d); add rows or raise count", result.Name, fewCases, result.Cases))
@@ -209,16 +210,9 @@ func shortfall(plan *Plan, result *report.Test, baseline report.Metrics) string 
 	maps.Copy(figures, result.Totals)
 	var facts []string
 	for _, name := range slices.Sorted(maps.Keys(figures)) {
-		facts = append(facts, fmt.Sprintf("%s is %s", name, figure(figures[name])))
+		facts = append(facts, fmt.Sprintf("%s is %s", name, figure(figures[name], result)))
 	}
 	return strings.TrimSuffix(result.Threshold+" does not hold: "+strings.Join(facts, ", "), ": ")
-}
-
-func figure(value float64) string {
-	if math.Abs(value) >= 1000 {
-		return fmt.Sprintf("%.0f", value)
-	}
-	return fmt.Sprintf("%.4g", value)
 }
 
 func counts(t *report.Test) map[string]float64 {
