@@ -79,6 +79,7 @@ type Reading struct {
 	Quoting    *bool    `json:"quoting,omitempty"`
 	HeaderLine int      `json:"header_line,omitempty"`
 	Sheet      string   `json:"sheet,omitempty"`
+	ClassNames bool     `json:"class_names,omitempty"`
 	Expected   string   `json:"expected,omitempty"`
 	ExpectedAs string   `json:"expected_as,omitempty"`
 	Messages   string   `json:"messages,omitempty"`

@@ -1,7 +1,6 @@
 package html
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -22,6 +21,9 @@ type chart struct {
 	// Guide is a dashed line to read the curves against, and Band an interval around the first.
 	Guide, Band string
 	Series      []series
+	// Steps lead to the cases behind the points of the first series, which StepsAre names.
+	Steps    []step
+	StepsAre string
 
 	low, high [2]float64
 }
@@ -33,7 +35,15 @@ type series struct {
 	Dots       []dot
 }
 
-type dot struct{ X, Y, Radius, Tip string }
+type dot struct {
+	X, Y, Radius, Tip string
+	Cases             *link
+}
+
+type step struct {
+	At    string
+	Cases *link
+}
 
 func newChart(title, caption, xLabel string, xs []float64, yLow, yHigh float64) chart {
 	c := chart{Title: title, Caption: caption, XLabel: xLabel}
@@ -73,22 +83,23 @@ func (c *chart) line(points [][2]float64) string {
 	return b.String()
 }
 
-func (c *chart) dot(p [2]float64, radius float64, tip string) dot {
-	return dot{X: coordinate(c.x(p[0])), Y: coordinate(c.y(p[1])), Radius: coordinate(radius), Tip: tip}
+func (c *chart) dot(p [2]float64, radius float64, tip string, cases *link) dot {
+	return dot{X: coordinate(c.x(p[0])), Y: coordinate(c.y(p[1])), Radius: coordinate(radius), Tip: tip, Cases: cases}
 }
 
-func (c *chart) addCurve(name string, points [][2]float64) {
+// addCurve links each point to the cases that are known for its x.
+func (c *chart) addCurve(name string, points [][2]float64, cases map[float64]*link) {
 	if len(points) == 0 {
 		return
 	}
 	s := series{Name: name, Line: c.line(points)}
 	for _, p := range points {
-		s.Dots = append(s.Dots, c.dot(p, 3, fmt.Sprintf("%s %s at %s", name, show.Number(p[1]), show.Short(p[0]))))
+		s.Dots = append(s.Dots, c.dot(p, 3, fmt.Sprintf("%s %s at %s", name, show.Number(p[1]), show.Short(p[0])), cases[p[0]]))
 	}
 	c.Series = append(c.Series, s)
 }
 
-func newCharts(r *report.Report) []chart {
+func newCharts(r *report.Report, ls *links) []chart {
 	var names []string
 	sweeps := map[string][]*report.Test{}
 	for i := range r.Tests {
@@ -99,12 +110,12 @@ func newCharts(r *report.Report) []chart {
 			sweeps[t.Sweep.Name] = append(sweeps[t.Sweep.Name], t)
 		}
 	}
-	charts := searchCurves(r)
+	charts := searchCurves(r, ls)
 	for _, name := range names[:min(len(names), maxCurves)] {
-		charts = append(charts, noiseCurve(sweeps[name]))
+		charts = append(charts, noiseCurve(sweeps[name], ls))
 	}
 	if d := r.Details; d != nil && len(d.Calibration) > 0 {
-		charts = append(charts, calibration(d.Calibration))
+		charts = append(charts, calibration(d.Calibration, ls))
 	}
 	if d := r.Details; d != nil && len(d.RiskCoverage) > 0 {
 		charts = append(charts, riskCoverage(d.RiskCoverage))
@@ -112,47 +123,9 @@ func newCharts(r *report.Report) []chart {
 	return charts
 }
 
-// noiseCurve draws a sweep's pass rate and its two best-known metrics.
-func noiseCurve(levels []*report.Test) chart {
-	slices.SortStableFunc(levels, func(a, b *report.Test) int { return cmp.Compare(a.Sweep.Value, b.Sweep.Value) })
-	names := show.MetricNames(levels[len(levels)-1].Metrics)
-	names = names[:min(len(names), 2)]
-	var xs []float64
-	var rates, lower, upper [][2]float64
-	metrics := make([][][2]float64, len(names))
-	low, high := 0.0, 1.0
-	for _, t := range levels {
-		x := t.Sweep.Value
-		xs = append(xs, x)
-		if t.PassRate != nil && t.Interval != nil {
-			rates = append(rates, [2]float64{x, *t.PassRate})
-			lower, upper = append(lower, [2]float64{x, t.Interval[0]}), append(upper, [2]float64{x, t.Interval[1]})
-		}
-		for i, name := range names {
-			if y, ok := t.Metrics[name]; ok {
-				metrics[i] = append(metrics[i], [2]float64{x, y})
-				low, high = min(low, math.Floor(y)), max(high, math.Ceil(y))
-			}
-		}
-	}
-	sweep := levels[0].Sweep
-	c := newChart(show.Name(sweep.Name), "How results move with the noise. The band is the 95% interval.", show.Name(sweep.Key), xs, low, high)
-	slices.Reverse(upper)
-	c.Band = c.line(append(lower, upper...))
-	if gate := levels[0].MinPassRate; gate != nil {
-		c.Guide = c.line([][2]float64{{xs[0], *gate}, {xs[len(xs)-1], *gate}})
-		c.Caption += " The dashed line is the gate."
-	}
-	c.addCurve("pass rate", rates)
-	for i, name := range names {
-		c.addCurve(show.Name(name), metrics[i])
-	}
-	return c
-}
-
 func quarters() []float64 { return []float64{0, 0.25, 0.5, 0.75, 1} }
 
-func calibration(bins []report.Bin) chart {
+func calibration(bins []report.Bin, ls *links) chart {
 	c := newChart("Calibration", "Under the dashed line, the model is surer than it is right. Larger dots hold more rows.", "confidence", quarters(), 0, 1)
 	c.Guide = c.line([][2]float64{{0, 0}, {1, 1}})
 	most := slices.MaxFunc(bins, func(a, b report.Bin) int { return a.Rows - b.Rows }).Rows
@@ -162,7 +135,8 @@ func calibration(bins []report.Bin) chart {
 		if bin.Rows > 0 {
 			p := [2]float64{bin.Confidence, bin.Accuracy}
 			tip := fmt.Sprintf("%s: confidence %s, accuracy %s", show.Plural(bin.Rows, "row"), show.Number(bin.Confidence), show.Number(bin.Accuracy))
-			points, s.Dots = append(points, p), append(s.Dots, c.dot(p, 2+5*math.Sqrt(float64(bin.Rows)/float64(most)), tip))
+			radius := 2 + 5*math.Sqrt(float64(bin.Rows)/float64(most))
+			points, s.Dots = append(points, p), append(s.Dots, c.dot(p, radius, tip, ls.to(bin.Rows, inRows(), inBin(bin))))
 		}
 	}
 	s.Line = c.line(points)

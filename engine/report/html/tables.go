@@ -23,11 +23,12 @@ type confusion struct {
 
 // confusionCell has a Shade from 0 to 5 for its share of its row.
 type confusionCell struct {
-	Count, Shade int
-	Right        bool
+	Cases *link
+	Shade int
+	Right bool
 }
 
-func newConfusion(details *report.Details) *confusion {
+func newConfusion(details *report.Details, ls *links) *confusion {
 	if details == nil || details.Confusion == nil || len(details.Confusion.Labels) == 0 {
 		return nil
 	}
@@ -54,7 +55,8 @@ func newConfusion(details *report.Details) *confusion {
 		var row []confusionCell
 		for _, j := range kept {
 			shade := math.Ceil(5 * float64(counts[i][j]) / float64(max(totals[i], 1)))
-			row = append(row, confusionCell{Count: counts[i][j], Shade: int(shade), Right: i == j})
+			cases := counted(ls, counts[i][j], inRows(), expecting(labels[i]), answering(labels[j]))
+			row = append(row, confusionCell{Cases: cases, Shade: int(shade), Right: i == j})
 		}
 		view.Labels, view.Rows = append(view.Labels, show.Clip(labels[i], 28)), append(view.Rows, row)
 	}
@@ -63,97 +65,94 @@ func newConfusion(details *report.Details) *confusion {
 
 // table has a name in its first column and figures in the rest.
 type table struct {
-	Title  string
-	Header []string
-	Rows   [][]string
-	More   int
+	Title, Note string
+	Header      []string
+	Rows        [][]*link
+	More        int
 }
 
-func (t *table) add(name string, cells ...string) {
-	if len(t.Rows) >= maxTableRows {
-		t.More++
-		return
-	}
-	t.Rows = append(t.Rows, append([]string{show.Name(name)}, cells...))
+// firstOf returns as many of the items as a table has rows for, and notes how many that leaves out.
+func firstOf[T any](t *table, items []T) []T {
+	t.More = max(len(items)-maxTableRows, 0)
+	return items[:len(items)-t.More]
 }
 
-func score(x float64) string { return show.Metric("", x) }
+func (t *table) add(cells ...*link) { t.Rows = append(t.Rows, cells) }
 
-func newTables(r *report.Report) []table {
-	tables := append(positionTables(r), testMetrics(r))
-	if r.Details != nil {
-		labels := table{Title: "By label", Header: []string{"label", "expected", "precision", "recall", "f1"}}
-		for _, l := range r.Details.Labels {
-			labels.add(l.Label, show.Count(l.Support), score(l.Precision), score(l.Recall), score(l.F1))
-		}
-		tables = append([]table{labels}, tables...)
-		if s := r.Details.Speech; s != nil {
-			tables = append(tables, speechTotals(s), slots(s.Slots), speakers(s.Speakers))
-		}
+func score(x float64) *link { return plain(show.Metric("", x)) }
+
+func newTables(r *report.Report, ls *links) []table {
+	tables := slices.Concat([]table{labelTable(r, ls)}, positionTables(r, ls), []table{testMetrics(r, ls)})
+	if r.Details != nil && r.Details.Speech != nil {
+		s := r.Details.Speech
+		tables = append(tables, speechTotals(s, ls), slotTable(s.Slots, ls), speakerTable(r, ls))
 	}
 	return slices.DeleteFunc(tables, func(t table) bool { return len(t.Rows) == 0 })
 }
 
-func testMetrics(r *report.Report) table {
+func labelTable(r *report.Report, ls *links) table {
+	t := table{Title: "By label", Header: []string{"label", "expected", "missed", "spurious", "precision", "recall", "f1"}}
+	if r.Details == nil {
+		return t
+	}
+	rows := counted
+	if r.Task == "ner" {
+		t.Note, rows = "These count entities. Each opens the rows that have them.", mentions
+	}
+	for _, l := range firstOf(&t, r.Details.Labels) {
+		found := int(math.Round(l.Recall * float64(l.Support)))
+		wrong := named(ls, "–", inRows(), facet{"spurious", l.Label})
+		if answered, known := timesAnswered(l, r.Details.Confusion); known {
+			wrong = rows(ls, answered-found, inRows(), facet{"spurious", l.Label})
+		}
+		t.add(plain(show.Name(l.Label)), rows(ls, l.Support, inRows(), expecting(l.Label)), rows(ls, l.Support-found, inRows(), facet{"missed", l.Label}),
+			wrong, score(l.Precision), score(l.Recall), score(l.F1))
+	}
+	return t
+}
+
+// timesAnswered works out how often a label was given, which a precision of 0 does not tell.
+func timesAnswered(l report.LabelScore, c *report.Confusion) (times int, known bool) {
+	if l.Precision > 0 {
+		return int(math.Round(l.Recall * float64(l.Support) / l.Precision)), true
+	}
+	if c == nil || !slices.Contains(c.Labels, l.Label) {
+		return 0, false
+	}
+	column := slices.Index(c.Labels, l.Label)
+	for _, row := range c.Counts {
+		if column < len(row) {
+			times += row[column]
+		}
+	}
+	return times, true
+}
+
+// mentions is counted for things of which a row may have several.
+func mentions(ls *links, count int, facets ...facet) *link {
+	if count == 0 {
+		return plain("0")
+	}
+	return named(ls, show.Count(count), facets...)
+}
+
+func testMetrics(r *report.Report, ls *links) table {
 	all := report.Metrics{}
+	var tests []*report.Test
 	for i := range r.Tests {
-		maps.Copy(all, r.Tests[i].Metrics)
+		test := &r.Tests[i]
+		if isRunsOwn := maps.Equal(test.Metrics, r.Metrics) && len(test.Perturb) == 0; len(test.Metrics) > 0 && !isRunsOwn {
+			maps.Copy(all, test.Metrics)
+			tests = append(tests, test)
+		}
 	}
 	names, header := metricColumns(all)
 	t := table{Title: "Metrics by test", Header: append([]string{"test"}, header...)}
-	for i := range r.Tests {
-		test := &r.Tests[i]
-		if len(test.Metrics) == 0 || maps.Equal(test.Metrics, r.Metrics) && len(test.Perturb) == 0 {
-			continue
-		}
-		if len(t.Rows) == 0 && len(r.Metrics) > 0 {
-			t.add("(unperturbed)", metricCells(r.Metrics, names)...)
-		}
-		t.add(test.Name, metricCells(test.Metrics, names)...)
+	if len(tests) > 0 && len(r.Metrics) > 0 {
+		t.add(append([]*link{plain("(unperturbed)")}, metricCells(r, r.Metrics, names)...)...)
 	}
-	return t
-}
-
-func speechTotals(s *report.SpeechDetails) table {
-	t := table{Title: "Speech totals", Header: []string{"", "count", "passed", "failed", "error rate"}}
-	add := func(name string, tally *report.Tally) {
-		if tally != nil && tally.Count > 0 {
-			t.add(name, show.Count(tally.Count), show.Count(tally.Passed), show.Count(tally.Failed), show.Percent(tally.ErrorRate))
-		}
-	}
-	add("transactions", &s.Transactions.Tally)
-	if s.Transcriptions != nil {
-		add("transcriptions", &s.Transcriptions.Tally)
-	}
-	add("intents", s.Intents)
-	if s.Slots != nil {
-		add("slots", &s.Slots.Tally)
-	}
-	add("intent and slots", s.NLU)
-	add("of those, statistical", s.NLUStats)
-	add("of those, by grammar", s.NLUGrammar)
-	return t
-}
-
-func slots(totals *report.SlotTotals) table {
-	t := table{Title: "By slot", Header: []string{"slot", "count", "wrong", "missed", "spurious", "f1"}}
-	if totals != nil {
-		for _, s := range totals.Slots {
-			t.add(s.Name, show.Count(s.Count), show.Count(s.Substitutions), show.Count(s.Deletions), show.Count(s.Insertions), score(s.F1))
-		}
-	}
-	return t
-}
-
-func speakers(list []report.Speaker) table {
-	all := report.Metrics{}
-	for _, s := range list {
-		maps.Copy(all, s.Metrics)
-	}
-	names, header := metricColumns(all)
-	t := table{Title: "By speaker", Header: append([]string{"speaker", "rows"}, header...)}
-	for _, s := range list {
-		t.add(s.Name, append([]string{show.Count(s.Rows)}, metricCells(s.Metrics, names)...)...)
+	for _, test := range firstOf(&t, tests) {
+		t.add(append([]*link{named(ls, show.Name(test.Name), inTest(test.Name))}, metricCells(r, test.Metrics, names)...)...)
 	}
 	return t
 }
@@ -166,11 +165,11 @@ func metricColumns(all report.Metrics) (names, header []string) {
 	return names, header
 }
 
-func metricCells(m report.Metrics, names []string) []string {
-	cells := make([]string, len(names))
+func metricCells(r *report.Report, m report.Metrics, names []string) []*link {
+	cells := make([]*link, len(names))
 	for i, name := range names {
 		if value, ok := m[name]; ok {
-			cells[i] = show.Metric(name, value)
+			cells[i] = plain(show.MetricIn(r, name, value))
 		}
 	}
 	return cells

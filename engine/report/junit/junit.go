@@ -119,7 +119,7 @@ func runSuite(r *report.Report) suite {
 		s.Cases = append(s.Cases, testCase{Name: "the run", Error: &body{Message: message, Type: "run"}})
 	}
 	lines := opening(show.Subject(r), r)
-	for _, f := range show.Figures(r.Metrics) {
+	for _, f := range show.RunFigures(r) {
 		lines = append(lines, f.Name+" "+f.Value)
 	}
 	for _, warning := range show.Warnings(r) {
@@ -135,7 +135,13 @@ func opening(heading string, r *report.Report) []string {
 
 func caseOf(r *report.Report, t *report.Test) testCase {
 	c := testCase{Name: show.Clip(t.Name, maxName)}
-	summary := "# " + show.Join(append([]string{show.Passed(t.Counts), show.Rate(t.Counts), "gate: " + show.Gate(t), show.Measured(r, t)}, show.Remarks(t)...)...)
+	parts := []string{show.Passed(t.Counts)}
+	for _, reading := range show.Readings(t) {
+		if parts = append(parts, reading.Result()); reading.Gate != "" {
+			parts = append(parts, "gate: "+reading.Demand())
+		}
+	}
+	summary := "# " + show.Join(slices.Concat(parts, []string{show.Measured(r, t)}, show.Remarks(t))...)
 	details := text(append([]string{summary}, show.PlainTest(t, r.Data, maxSamples, lineWidth)...))
 	switch show.StatusOf(t) {
 	case show.Fail:
@@ -159,21 +165,22 @@ func comparisonSuite(r *report.Report) suite {
 	for i := range r.Comparison.Tests {
 		t := &r.Comparison.Tests[i]
 		c := testCase{Name: show.Clip(t.Name, maxName)}
-		before, after, failing, fixed, p := show.ChangeCells(t)
-		message := fmt.Sprintf("%s: %s → %s, %s newly failing, %s fixed, p %s", show.Name(string(t.Change)), before, after, failing, fixed, cmp.Or(p, "1"))
-		message = show.Join(message, show.ChangeRemark(t))
+		change := show.ChangeOf(r, t)
+		message := fmt.Sprintf("%s: %s → %s, %s newly failing, %s fixed, p %s", show.Name(string(t.Change)),
+			strings.TrimSpace(change.Metric+" "+change.Before), change.After, change.Failing, change.Fixed, cmp.Or(change.P, "1"))
+		message = show.Join(message, change.Remark)
 		details := text(append([]string{"# " + message}, show.PlainChange(t, r.Data, maxSamples, lineWidth)...))
 		switch {
 		case t.Change == report.Worse:
 			c.Failure = &body{Message: message, Type: "regression", Text: details.Text}
 		case t.PValue == nil:
-			c.Skipped = &body{Message: show.Join(show.Name(string(t.Change)), show.ChangeRemark(t))}
+			c.Skipped = &body{Message: show.Join(show.Name(string(t.Change)), change.Remark)}
 		default:
 			c.Output = details
 		}
 		s.Cases = append(s.Cases, c)
 	}
-	if worse := show.WorseMetrics(r.Comparison); len(worse) > 0 {
+	if worse := show.MetricChanges(r, show.WorseMetrics(r.Comparison)); len(worse) > 0 {
 		message := worse[0].Name + " " + worse[0].Value
 		s.Cases = append(s.Cases, testCase{Name: "the unperturbed rows", Failure: &body{Message: message, Type: "regression"}})
 	}

@@ -80,15 +80,16 @@ func (p *page) heading(status show.Status, word, title string) {
 }
 
 func (p *page) run(r *report.Report) {
-	status, word := show.Verdict(r)
+	status, word := show.Headline(r)
 	p.heading(status, word, show.Title(r))
 	p.block("**" + show.Tally(r) + "** · " + show.Cost(r) + "<br>\n" + code(show.Subject(r)))
+	p.alerts(r)
 	p.block(code(show.Assumed(r.Data)))
 	p.block(code(show.Provenance(r)))
 	if caveat := show.Caveat(r); caveat != "" {
 		p.block(fence("text", []string{caveat}))
 	}
-	p.figures(show.Figures(r.Metrics))
+	p.figures(show.RunFigures(r))
 	p.results(r)
 	p.block(fence("text", show.PlainPositions(r)))
 	var warnings []string
@@ -108,6 +109,21 @@ func (p *page) run(r *report.Report) {
 	}
 }
 
+func (p *page) alerts(r *report.Report) {
+	var lines []string
+	for _, alert := range show.Alerts(r) {
+		var names []string
+		for _, name := range alert.Names {
+			names = append(names, code(name))
+		}
+		if alert.More > 0 {
+			names = append(names, show.Count(alert.More)+" more")
+		}
+		lines = append(lines, "- **"+alert.Word+":** "+strings.Join(names, ", "))
+	}
+	p.block(strings.Join(lines, "\n"))
+}
+
 func (p *page) figures(figures []show.Figure) {
 	var items []string
 	for _, f := range figures[:min(len(figures), maxMetrics)] {
@@ -121,12 +137,17 @@ func (p *page) results(r *report.Report) {
 	for i := range r.Tests {
 		t := &r.Tests[i]
 		status := show.StatusOf(t)
+		var results, intervals, gates []string
+		for _, reading := range show.Readings(t) {
+			results = append(results, strings.TrimSpace(cell(reading.Name)+" "+reading.Value))
+			intervals, gates = append(intervals, show.Range(reading.Interval)), append(gates, cell(reading.Demand()))
+		}
 		rows[i] = row{urgent: status.Bad(), cells: []string{
-			icon(status) + " " + string(status), cell(show.Name(t.Name)), show.Passed(t.Counts), show.Rate(t.Counts), show.Interval(t.Counts),
-			cell(show.Gate(t)), cell(show.Join(append([]string{show.Measured(r, t)}, show.Remarks(t)...)...)),
+			icon(status) + " " + string(status), cell(show.Name(t.Name)), show.Passed(t.Counts), stack(results), stack(intervals),
+			stack(gates), cell(show.Join(append([]string{show.Measured(r, t)}, show.Remarks(t)...)...)),
 		}}
 	}
-	p.table("| Verdict | Test | Passed | Rate | 95% interval | Gate | Notes |\n|---|---|--:|--:|--:|---|---|", rows)
+	p.table("| Verdict | Test | Passed | Result | 95% interval | Gate | Notes |\n|---|---|--:|--:|--:|---|---|", rows)
 }
 
 func (p *page) comparison(r *report.Report, level string) {
@@ -138,20 +159,29 @@ func (p *page) comparison(r *report.Report, level string) {
 		notes = append(notes, show.Message(note))
 	}
 	p.block(fence("text", notes))
-	p.figures(show.MetricChanges(c.Metrics))
+	p.figures(show.MetricChanges(r, c.Metrics))
 	rows := make([]row, len(c.Tests))
 	for i := range c.Tests {
 		t := &c.Tests[i]
-		before, after, failing, fixed, pValue := show.ChangeCells(t)
+		change := show.ChangeOf(r, t)
 		rows[i] = row{urgent: t.Change == report.Worse, cells: []string{
-			icon(show.ChangeStatus(t)) + " " + cell(show.Name(string(t.Change))), cell(show.Name(t.Name)),
-			before, after, failing, fixed, strings.ReplaceAll(pValue, "<", "&lt;"), cell(show.ChangeRemark(t)),
+			icon(show.ChangeStatus(t.Change)) + " " + cell(show.Name(string(t.Change))), cell(show.Name(t.Name)),
+			strings.TrimSpace(cell(change.Metric) + " " + change.Before), change.After,
+			change.Failing, change.Fixed, strings.ReplaceAll(change.P, "<", "&lt;"), cell(change.Remark),
 		}}
 	}
 	p.table("| Change | Test | Before | After | Newly failing | Fixed | p | Notes |\n|---|---|--:|--:|--:|--:|--:|---|", rows)
 	for _, t := range show.ChangedTests(c, maxPassedTests) {
 		p.details("Changes in", t.Name, t.Change == report.Worse, show.PlainChange(t, r.Data, maxSamples, lineWidth))
 	}
+}
+
+// stack sets lines under one another in a cell.
+func stack(lines []string) string {
+	for len(lines) > 0 && lines[len(lines)-1] == "" {
+		lines = lines[:len(lines)-1]
+	}
+	return strings.Join(lines, "<br>")
 }
 
 type row struct {

@@ -21,7 +21,7 @@ func WriteMatrix(w io.Writer, m *report.Matrix) error {
 		return err
 	}
 	var p page
-	status, word := show.MatrixVerdict(m)
+	status, word := show.MatrixHeadline(m)
 	p.heading(status, word, show.MatrixTitle(m))
 	p.block("**" + show.MatrixTally(m) + "** · " + show.MatrixCost(m) + "<br>\n" + code(show.MatrixSubject(m)))
 	p.block(code(show.Assumed(m.Cells[0].Report.Data)))
@@ -59,18 +59,16 @@ func (p *page) grid(m *report.Matrix) {
 		r := row{cells: []string{cell(line.Name), cell(line.Gate)}}
 		for _, e := range line.Entries {
 			r.urgent = r.urgent || e.Status.Bad()
-			r.cells = append(r.cells, strings.Join(strings.Fields(icon(e.Status)+" "+e.Value+" "+string(e.Standing)), " ")+below(cell(e.Measured)))
+			value := e.Value
+			if e.Reading.Name != "" {
+				value = cell(e.Reading.Name) + " " + e.Reading.Value
+			}
+			result := strings.Join(strings.Fields(icon(e.Status)+" "+value+" "+string(e.Standing)), " ")
+			r.cells = append(r.cells, stack([]string{result, cell(e.Measured)}))
 		}
 		rows = append(rows, r)
 	}
 	p.table(header+"\n|---|---|"+strings.Repeat("---|", len(m.Cells)), append(rows, costs))
-}
-
-func below(text string) string {
-	if text == "" {
-		return ""
-	}
-	return "<br>" + text
 }
 
 func (p *page) wins(m *report.Matrix) {

@@ -9,9 +9,10 @@ import (
 
 const maxChangedTests = 3
 
-func (p *page) comparison(c *report.Comparison) {
+func (p *page) comparison(r *report.Report) {
+	c := r.Comparison
 	p.hang(p.paint(Strong, "comparison")+"  ", Faint, show.Sides(c))
-	p.figures(show.MetricChanges(c.Metrics))
+	p.figures(show.MetricChanges(r, c.Metrics))
 	for _, note := range c.Notes {
 		p.hang(p.paint(Caution, "note:")+" ", 0, show.Message(note))
 	}
@@ -22,10 +23,11 @@ func (p *page) comparison(c *report.Comparison) {
 		if test.Change == report.Worse {
 			word = strings.ToUpper(word)
 		}
-		before, after, failing, fixed, pValue := show.ChangeCells(test)
+		change := show.ChangeOf(r, test)
+		before := strings.TrimSpace(show.Clip(change.Metric, p.Width/4) + " " + change.Before)
 		t.rows = append(t.rows, tableRow{
-			cells:  []string{p.paint(styleOf(show.ChangeStatus(test)), word), p.name(test.Name), before, after, failing, fixed, pValue},
-			remark: show.ChangeRemark(test),
+			cells:  []string{p.paint(styleOf(show.ChangeStatus(test.Change)), word), p.name(test.Name), before, change.After, change.Failing, change.Fixed, change.P},
+			remark: change.Remark,
 		})
 	}
 	p.table(t)

@@ -31,9 +31,9 @@ func WriteMatrix(w io.Writer, m *report.Matrix, options Options) error {
 		}
 	}
 	for _, cell := range m.Cells {
-		if c := cell.Report.Comparison; c != nil {
+		if cell.Report.Comparison != nil {
 			p.gap()
-			p.comparison(c)
+			p.comparison(cell.Report)
 		}
 	}
 	p.gap()
@@ -41,7 +41,7 @@ func WriteMatrix(w io.Writer, m *report.Matrix, options Options) error {
 		p.hang(p.paint(Caution, "note:")+" ", 0, warning)
 	}
 	p.gap()
-	status, word := show.MatrixVerdict(m)
+	status, word := show.MatrixHeadline(m)
 	p.flow(p.paint(styleOf(status), strings.ToUpper(word))+"  ", "  ", []string{show.MatrixTally(m), p.paint(Faint, show.MatrixCost(m))})
 	_, err := io.WriteString(w, p.out.String())
 	return err
@@ -69,6 +69,12 @@ func (p *page) grid(m *report.Matrix) {
 	for i, cell := range m.Cells {
 		columns[i] = []string{p.paint(Strong, p.name(cell.Name))}
 	}
+	valueWidth := 0
+	for _, row := range rows {
+		for _, e := range row.Entries {
+			valueWidth = min(max(valueWidth, width(e.Value)), p.Width/3)
+		}
+	}
 	for _, row := range rows {
 		name := p.name(row.Name)
 		if row.Gate == "" {
@@ -76,9 +82,8 @@ func (p *page) grid(m *report.Matrix) {
 		}
 		names = append(names, name)
 		for i, e := range row.Entries {
-			columns[i] = append(columns[i], p.entry(e))
+			columns[i] = append(columns[i], p.entry(e, valueWidth))
 		}
-		// A gate on a metric is not explained by the pass rate.
 		if slices.ContainsFunc(row.Entries, func(e show.Entry) bool { return e.Measured != "" }) {
 			names = append(names, "")
 			for i, e := range row.Entries {
@@ -117,8 +122,8 @@ func padded(column []string) []string {
 	return even
 }
 
-func (p *page) entry(e show.Entry) string {
-	const statusWidth, valueWidth = 5, 5
+func (p *page) entry(e show.Entry, valueWidth int) string {
+	const statusWidth = 5
 	mark := p.paint(map[show.Standing]Style{show.Ahead: Good, show.Behind: Bad}[e.Standing], string(e.Standing))
 	return pad(p.status(e.Status), statusWidth, false) + " " + pad(e.Value, valueWidth, true) + " " + pad(mark, 1, false)
 }

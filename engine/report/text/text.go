@@ -51,7 +51,7 @@ func Write(w io.Writer, r *report.Report, options Options) error {
 	if options.ComparisonOnly && r.Comparison != nil {
 		p.assumed()
 		p.note(show.Provenance(r))
-		p.comparison(r.Comparison)
+		p.comparison(r)
 	} else {
 		p.run(r)
 	}
@@ -63,7 +63,8 @@ func (p *page) run(r *report.Report) {
 	p.hang(p.paint(Strong, show.Title(r))+"  ", Faint, show.Subject(r))
 	p.assumed()
 	p.note(show.Provenance(r))
-	p.figures(show.Figures(r.Metrics))
+	p.figures(show.RunFigures(r))
+	p.alerts(r)
 	if !r.DryRun {
 		p.results(r)
 	}
@@ -84,7 +85,7 @@ func (p *page) run(r *report.Report) {
 	}
 	if r.Comparison != nil {
 		p.gap()
-		p.comparison(r.Comparison)
+		p.comparison(r)
 	}
 	p.gap()
 	for _, warning := range show.Warnings(r) {
@@ -94,8 +95,21 @@ func (p *page) run(r *report.Report) {
 		p.hang("", Caution, caveat)
 	}
 	p.gap()
-	status, word := show.Verdict(r)
+	status, word := show.Headline(r)
 	p.flow(p.paint(styleOf(status), strings.ToUpper(word))+"  ", "  ", []string{show.Tally(r), p.paint(Faint, show.Cost(r))})
+}
+
+func (p *page) alerts(r *report.Report) {
+	for _, alert := range show.Alerts(r) {
+		var names []string
+		for _, name := range alert.Names {
+			names = append(names, p.paint(Strong, p.name(name)))
+		}
+		if alert.More > 0 {
+			names = append(names, show.Count(alert.More)+" more")
+		}
+		p.flow(p.paint(styleOf(alert.Status), alert.Word+":")+" ", ", ", names)
+	}
 }
 
 func (p *page) assumed() { p.note(show.Assumed(p.data)) }
@@ -133,41 +147,36 @@ func (p *page) figures(figures []show.Figure) {
 	}
 }
 
+// results gives a line to each figure that a test is judged by.
 func (p *page) results(r *report.Report) {
-	t := table{header: []string{"", "test", "passed", "rate", "95% CI", "gate"}, right: []int{2, 3, 4}, optional: 4}
+	t := table{header: []string{"", "test", "passed", "result", "95% CI", "gate"}, right: []int{2, 3, 4}, optional: 4}
 	for i := range r.Tests {
 		test := &r.Tests[i]
-		row := tableRow{cells: []string{p.status(show.StatusOf(test)), p.name(test.Name)}}
-		if test.Verdict != report.Skip {
-			row.cells = append(row.cells, show.Passed(test.Counts), show.Rate(test.Counts), p.paint(Faint, show.Interval(test.Counts)))
-			row.tail = show.Gate(test)
+		lead := []string{p.status(show.StatusOf(test)), p.name(test.Name)}
+		if test.Verdict == report.Skip {
+			t.rows = append(t.rows, tableRow{cells: lead, remark: show.Join(show.Remarks(test)...)})
+			continue
 		}
-		row.remark = show.Join(append([]string{show.Measured(r, test)}, show.Remarks(test)...)...)
-		t.rows = append(t.rows, row)
+		lead = append(lead, show.Passed(test.Counts))
+		for _, reading := range show.Readings(test) {
+			result := strings.TrimSpace(show.Clip(reading.Name, p.Width/4) + " " + reading.Value)
+			t.rows = append(t.rows, tableRow{cells: append(lead, result, p.paint(Faint, show.Range(reading.Interval))), tail: reading.Demand()})
+			lead = make([]string, len(lead))
+		}
+		t.rows[len(t.rows)-1].remark = show.Join(append([]string{show.Measured(r, test)}, show.Remarks(test)...)...)
 	}
 	p.table(t)
 }
 
-// slices gives a line to each test that has both slices and failures; a sweep gets its worst level's.
 func (p *page) slices(r *report.Report) {
-	var tests []*report.Test
-	column := 0
-	for i := range r.Tests {
-		t := &r.Tests[i]
-		if len(t.Slices) == 0 || t.Failed == 0 && !show.ComparesGroups(t) {
-			continue
-		}
-		if last := len(tests) - 1; last < 0 || t.Sweep == nil || tests[last].Sweep == nil || tests[last].Sweep.Name != t.Sweep.Name {
-			tests = append(tests, t)
-		} else if t.Failed > tests[last].Failed {
-			tests[last] = t
-		}
+	tests, column := show.SlicedTests(r, maxFailedTests), 0
+	for _, t := range tests {
 		column = max(column, width(p.name(t.Name)))
 	}
-	for i, t := range tests[:min(len(tests), maxFailedTests)] {
-		if i == 0 {
-			p.gap()
-			p.line(p.paint(Faint, "pass rate by slice, weakest first"))
+	p.gap()
+	for i, t := range tests {
+		if figure := show.SliceFigure(t); i == 0 || figure != show.SliceFigure(tests[i-1]) {
+			p.hang("", Faint, figure+" by slice, weakest first")
 		}
 		p.flow("  "+pad(p.name(t.Name), column, false)+"  ", ", ", show.Slices(t, maxSlices))
 	}

@@ -19,8 +19,8 @@ func Sides(c *report.Comparison) string {
 }
 
 // ChangeStatus returns the status whose colour a change takes.
-func ChangeStatus(t *report.TestChange) Status {
-	switch t.Change {
+func ChangeStatus(change report.Change) Status {
+	switch change {
 	case report.Worse:
 		return Fail
 	case report.Better:
@@ -53,26 +53,57 @@ func ChangeTally(c *report.Comparison) string {
 	return tally
 }
 
-// WorseMetrics writes out the metrics of the unperturbed rows that got worse by more than chance.
-func WorseMetrics(c *report.Comparison) []Figure {
-	return MetricChanges(slices.DeleteFunc(slices.Clone(c.Metrics), func(m report.MetricChange) bool { return m.Change != report.Worse }))
+// WorseMetrics returns the metrics of the unperturbed rows that got worse by more than chance.
+func WorseMetrics(c *report.Comparison) []report.MetricChange {
+	return slices.DeleteFunc(MovedMetrics(c.Metrics), func(m report.MetricChange) bool { return m.Change != report.Worse })
 }
 
-// ChangeCells writes a test's pass rates, its newly failing and fixed cases, and its p-value.
-func ChangeCells(t *report.TestChange) (before, after, failing, fixed, p string) {
-	if t.Before != nil {
-		before = Rate(t.Before.Counts)
+// Change is what became of a test, written out. Failing, Fixed and P are empty where no cases were paired.
+type Change struct {
+	// Metric names what Before and After are, and is empty for pass rates.
+	Metric, Before, After string
+	Failing, Fixed, P     string
+	// Remark says how the verdict and another figure changed, and why the cases were not all paired.
+	Remark string
+}
+
+// ChangeOf sets side by side the figure that the test is judged by in the later run, r.
+func ChangeOf(r *report.Report, t *report.TestChange) Change {
+	later := &report.Test{}
+	if at := slices.IndexFunc(r.Tests, func(test report.Test) bool { return test.Name == t.Name }); at >= 0 {
+		later = &r.Tests[at]
 	}
-	if t.After != nil {
-		after = Rate(t.After.Counts)
+	reading := Readings(later)[0]
+	rate := func(o *report.Outcome) string {
+		switch {
+		case o == nil || o.PassRate == nil:
+			return ""
+		case reading.Name == "" && reading.Limit != nil:
+			return rateBeside(*o.PassRate, *reading.Limit)
+		}
+		return Rate(o.Counts)
 	}
-	if t.PValue == nil {
-		return before, after, "", "", ""
+	change, others := Change{Before: rate(t.Before), After: rate(t.After)}, slices.Clone(t.Metrics)
+	if t.PValue != nil {
+		change.Failing, change.Fixed = Count(t.NewlyFailing), Count(t.Fixed)
 	}
-	if t.Change != report.Same {
-		p = pValue(*t.PValue)
+	p := t.PValue
+	if at := slices.IndexFunc(t.Metrics, func(m report.MetricChange) bool { return Name(m.Name) == reading.Name }); at >= 0 {
+		m := t.Metrics[at]
+		change.Metric, change.Before, change.After = reading.Name, metricOf(later, m.Name, m.Before), metricOf(later, m.Name, m.After)
+		// The p-value shown is the one that decided.
+		if m.PValue != nil && (p == nil || m.Change == t.Change) {
+			p = m.PValue
+		}
+		others = slices.DeleteFunc(others, func(other report.MetricChange) bool {
+			return other.Name == m.Name || other.Change != t.Change || m.Change == t.Change
+		})
 	}
-	return before, after, Count(t.NewlyFailing), Count(t.Fixed), p
+	if p != nil && t.Change != report.Same {
+		change.P = pValue(*p)
+	}
+	change.Remark = changeRemark(t, MetricChanges(r, others))
+	return change
 }
 
 func pValue(p float64) string {
@@ -82,33 +113,43 @@ func pValue(p float64) string {
 	return fmt.Sprintf("%.3f", p)
 }
 
-// ChangeRemark says how a test's verdict and its main metric changed, and why its cases were not all paired.
-func ChangeRemark(t *report.TestChange) string {
+func changeRemark(t *report.TestChange, moved []Figure) string {
 	var verdicts, metric string
 	if t.Before != nil && t.After != nil && t.Before.Verdict != t.After.Verdict {
 		verdicts = fmt.Sprintf("%s → %s", VerdictStatus(t.Before.Verdict), VerdictStatus(t.After.Verdict))
 	}
-	if moved := MetricChanges(t.Metrics); len(moved) > 0 {
+	if len(moved) > 0 {
 		metric = moved[0].Name + " " + moved[0].Value
 	}
 	return Join(verdicts, metric, Message(t.Note))
 }
 
-// MetricChanges writes out the metrics that moved, the worse, then the better, then the rest, each with the best known first.
-func MetricChanges(changes []report.MetricChange) []Figure {
+// MovedMetrics returns the metrics that moved: the worse, then the better, then the rest, each with the best known first.
+func MovedMetrics(changes []report.MetricChange) []report.MetricChange {
+	moved := slices.DeleteFunc(slices.Clone(changes), func(m report.MetricChange) bool { return m.Before == m.After })
 	rank := map[report.Change]int{report.Worse: -2, report.Better: -1}
-	byWeight := func(a, b report.MetricChange) int {
+	slices.SortFunc(moved, func(a, b report.MetricChange) int {
 		return cmp.Or(rank[a.Change]-rank[b.Change], compareMetrics(a.Name, b.Name))
+	})
+	return moved
+}
+
+// MetricVerdict says that a metric got worse or better by more than chance, if it did.
+func MetricVerdict(m report.MetricChange) string {
+	if decided := m.Change == report.Worse || m.Change == report.Better; !decided || m.PValue == nil {
+		return ""
 	}
-	var figures []Figure
-	for _, m := range slices.SortedFunc(slices.Values(changes), byWeight) {
-		value := Metric(m.Name, m.Before) + " → " + Metric(m.Name, m.After)
-		if rank[m.Change] != 0 && m.PValue != nil {
-			value += fmt.Sprintf(" (%s, p %s)", m.Change, pValue(*m.PValue))
+	return fmt.Sprintf("%s, p %s", m.Change, pValue(*m.PValue))
+}
+
+// MetricChanges writes out the metrics that moved, for a comparison whose later run is r.
+func MetricChanges(r *report.Report, changes []report.MetricChange) (figures []Figure) {
+	for _, m := range MovedMetrics(changes) {
+		value := Metric(m.Name, m.Before) + " → " + MetricIn(r, m.Name, m.After)
+		if verdict := MetricVerdict(m); verdict != "" {
+			value += " (" + verdict + ")"
 		}
-		if m.Before != m.After {
-			figures = append(figures, Figure{Name(m.Name), value})
-		}
+		figures = append(figures, Figure{Name(m.Name), value})
 	}
 	return figures
 }

@@ -38,6 +38,8 @@ type Entry struct {
 	Status          Status
 	Value, Measured string
 	Standing        Standing
+	// Reading is the one that Value writes, for a test.
+	Reading Reading
 }
 
 // MatrixTitle names a matrix.
@@ -152,8 +154,9 @@ func TestGrid(m *report.Matrix) []GridRow {
 				places[t.Name] = len(rows)
 				rows = append(rows, GridRow{Name: Name(t.Name), Gate: Gate(t), Entries: make([]Entry, len(m.Cells))})
 			}
-			e := Entry{Test: t, Status: StatusOf(t), Value: Rate(t.Counts), Measured: Measured(cell.Report, t)}
-			e.Standing = standing(m, cell.Name, func(d report.Difference) bool { return d.Test == t.Name && d.Metric == "" })
+			reading := Readings(t)[0]
+			e := Entry{Test: t, Status: StatusOf(t), Reading: reading, Value: reading.Result(), Measured: otherFigures(cell.Report, t)}
+			e.Standing = standing(m, cell.Name, func(d report.Difference) bool { return d.Test == t.Name && Name(d.Metric) == reading.Name })
 			if s := standing(m, cell.Name, func(d report.Difference) bool { return d.Test == t.Name && shows(e.Measured, d.Metric) }); s != "" {
 				e.Measured += " " + string(s)
 			}
@@ -181,7 +184,7 @@ func MetricGrid(m *report.Matrix) []GridRow {
 		for i, cell := range m.Cells {
 			if value, has := cell.Report.Metrics[name]; has {
 				about := func(d report.Difference) bool { return d.Test == "" && d.Metric == name }
-				row.Entries[i] = Entry{Value: Metric(name, value), Standing: standing(m, cell.Name, about)}
+				row.Entries[i] = Entry{Value: MetricIn(cell.Report, name, value), Standing: standing(m, cell.Name, about)}
 			}
 		}
 		rows = append(rows, row)
@@ -189,7 +192,16 @@ func MetricGrid(m *report.Matrix) []GridRow {
 	return rows
 }
 
-// shows reports whether what Measured wrote has a metric.
+// otherFigures writes those of a test that follow its first reading.
+func otherFigures(r *report.Report, t *report.Test) string {
+	var parts []string
+	for _, reading := range Readings(t)[1:] {
+		parts = append(parts, reading.Result())
+	}
+	return Join(append(parts, Measured(r, t))...)
+}
+
+// shows reports whether some written figures have a metric.
 func shows(measured, metric string) bool {
 	return metric != "" && slices.Contains(strings.Fields(measured), metric)
 }
@@ -198,7 +210,7 @@ func shows(measured, metric string) bool {
 func inGrid(m *report.Matrix, d report.Difference) bool {
 	r := m.Cells[0].Report
 	return d.Test == "" || d.Metric == "" || slices.ContainsFunc(r.Tests, func(t report.Test) bool {
-		return t.Name == d.Test && shows(Measured(r, &t), d.Metric)
+		return t.Name == d.Test && shows(Readings(&t)[0].Result()+" "+otherFigures(r, &t), d.Metric)
 	})
 }
 

@@ -16,7 +16,9 @@ const PositionsHeading = "by position of the option: share of the choices (and o
 
 // Positions are the answers of one test, or of the rows as they stand, by the place of the option.
 type Positions struct {
-	Name   string
+	Name string
+	// Test is nil for the rows.
+	Test   *report.Test
 	Places []report.Position
 }
 
@@ -25,10 +27,10 @@ func PositionsOf(r *report.Report) []Positions {
 	if r.Details == nil || len(r.Details.Positions) == 0 || r.DryRun {
 		return nil
 	}
-	all := []Positions{{"unperturbed", r.Details.Positions}}
+	all := []Positions{{"unperturbed", nil, r.Details.Positions}}
 	for i := range r.Tests {
 		if t := &r.Tests[i]; t.Details != nil && slices.Contains(t.Perturb, "shuffle_options") {
-			all = append(all, Positions{Name(t.Name), t.Details.Positions})
+			all = append(all, Positions{Name(t.Name), t, t.Details.Positions})
 		}
 	}
 	return all

@@ -229,15 +229,6 @@ func compareMetrics(a, b string) int {
 // MetricNames returns the names of metrics, the best known first.
 func MetricNames(m report.Metrics) []string { return slices.SortedFunc(maps.Keys(m), compareMetrics) }
 
-// Figures writes out metrics, the best known first.
-func Figures(m report.Metrics) []Figure {
-	var figures []Figure
-	for _, name := range MetricNames(m) {
-		figures = append(figures, Figure{Name(name), Metric(name, m[name])})
-	}
-	return figures
-}
-
 // Notable returns the tests that a short view details: first those that failed or broke, at most
 // maxBad of them, then the maxOther others with the lowest pass rates. left counts the bad ones omitted.
 func Notable(r *report.Report, maxBad, maxOther int) (tests []*report.Test, left int) {

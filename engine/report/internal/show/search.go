@@ -2,6 +2,7 @@ package show
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jostle/jostle/engine/report"
@@ -23,16 +24,22 @@ func searched(t *report.Test) string {
 	return text
 }
 
-// Holdings lists the share of rows that holds against each number of edits: the first few, and the last.
-func Holdings(t *report.Test) []string {
+// FirstHoldings returns the first few points of a search's curve, and the last.
+func FirstHoldings(t *report.Test) []report.Holding {
 	if t.Search == nil {
 		return nil
 	}
-	var points []string
-	for i, h := range t.Search.Curve {
-		if i < maxHoldings-1 || i == len(t.Search.Curve)-1 {
-			points = append(points, Plural(h.Edits, "edit")+" "+Percent(h.Share))
-		}
+	curve := t.Search.Curve
+	if len(curve) <= maxHoldings {
+		return curve
+	}
+	return slices.Concat(curve[:maxHoldings-1], curve[len(curve)-1:])
+}
+
+// Holdings lists the share of rows that holds against each of those numbers of edits.
+func Holdings(t *report.Test) (points []string) {
+	for _, h := range FirstHoldings(t) {
+		points = append(points, Plural(h.Edits, "edit")+" "+Percent(h.Share))
 	}
 	return points
 }

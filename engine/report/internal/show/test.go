@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/jostle/jostle/engine/report"
 )
@@ -30,59 +29,29 @@ func Rate(c report.Counts) string {
 }
 
 // Interval writes the interval of a pass rate, if there is one.
-func Interval(c report.Counts) string {
-	if c.Interval == nil {
+func Interval(c report.Counts) string { return Range(c.Interval) }
+
+// Range writes an interval of a rate, or nothing for nil.
+func Range(interval *[2]float64) string {
+	if interval == nil {
 		return ""
 	}
-	return strings.TrimSuffix(Percent(c.Interval[0]), "%") + "–" + Percent(c.Interval[1])
+	return strings.TrimSuffix(Percent(interval[0]), "%") + "–" + Percent(interval[1])
 }
 
-// Gate writes what a test needs to pass.
-func Gate(t *report.Test) string {
-	switch {
-	case t.MinPassRate != nil && *t.MinPassRate < 1:
-		return "≥ " + Short(100**t.MinPassRate) + "%"
-	case t.Threshold == "true":
-		return "none"
-	case t.MinPassRate != nil || t.Threshold == "" || t.Threshold == "failed == 0":
-		return "all pass"
-	}
-	return Clip(t.Threshold, 2*MaxName)
-}
-
-// Measured writes the metrics and totals that a test's gate names, with their values; for a sweep or
-// a test with no gate, at least the main metric. An unperturbed value is given where it is not the run's.
-func Measured(r *report.Report, t *report.Test) string {
-	names := strings.FieldsFunc(t.Threshold, func(r rune) bool {
-		return r != '_' && r != '.' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
-	all := MetricNames(t.Metrics)
-	shown := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !slices.Contains(names, name) })
-	if len(shown) == 0 && len(all) > 0 && t.Repeat == 0 && (t.Sweep != nil || t.Threshold == "true") {
-		shown = all[:1]
-	}
-	var parts []string
-	for _, name := range shown {
-		part := Name(name) + " " + Metric(name, t.Metrics[name])
-		if original, ok := t.Original[name]; ok && original != r.Metrics[name] {
-			part += " (was " + Metric(name, original) + ")"
-		}
-		parts = append(parts, part)
-	}
-	for _, f := range Figures(t.Totals) {
-		parts = append(parts, f.Name+" "+f.Value)
-	}
-	return Message(strings.Join(parts, ", "))
-}
-
-// Remarks lists what a test's counts do not tell: a skip's reason, errors, a noise floor, an early stop.
+// Remarks are a test's Notes, after the number of its cases that broke.
 func Remarks(t *report.Test) []string {
+	if t.Errors > 0 {
+		return append([]string{Plural(t.Errors, "case") + " broke"}, Notes(t)...)
+	}
+	return Notes(t)
+}
+
+// Notes lists what a test's counts do not tell: a skip's reason, a noise floor, an early stop.
+func Notes(t *report.Test) []string {
 	var remarks []string
 	if t.Verdict == report.Skip {
 		remarks = append(remarks, cmp.Or(Message(t.Reason), "no cases"))
-	}
-	if t.Errors > 0 {
-		remarks = append(remarks, Plural(t.Errors, "case")+" broke")
 	}
 	if t.Search != nil && t.Cases > 0 {
 		remarks = append(remarks, searched(t))
@@ -102,14 +71,28 @@ func Remarks(t *report.Test) []string {
 // Finding says in a line why a test is worth a look.
 func Finding(t *report.Test) string {
 	failed := Count(t.Failed) + " of " + Plural(t.Cases, "case") + " failed"
-	short := t.Verdict == report.Fail && t.PassRate != nil && t.MinPassRate != nil && *t.PassRate < *t.MinPassRate
-	switch {
-	case short && *t.MinPassRate < 1:
-		return failed + ", and " + Short(100**t.MinPassRate) + "% must pass"
-	case !short && StatusOf(t).Bad() && t.Reason != "":
-		return Message(t.Reason)
+	reading := Readings(t)[0]
+	switch reason := Reason(t); {
+	case reason != "":
+		return reason
+	case isShort(t) && *t.MinPassRate < 1:
+		return failed + ", and " + percentage(*t.MinPassRate) + " must pass"
+	case reading.Name != "" && t.Verdict == report.Pass:
+		return reading.Result() + " meets the gate; " + failed
 	}
 	return failed
+}
+
+func isShort(t *report.Test) bool {
+	return t.Verdict == report.Fail && t.PassRate != nil && t.MinPassRate != nil && *t.PassRate < *t.MinPassRate
+}
+
+// Reason says why a test did not pass, unless that is only that too many of its cases failed.
+func Reason(t *report.Test) string {
+	if isShort(t) || !StatusOf(t).Bad() {
+		return ""
+	}
+	return Message(t.Reason)
 }
 
 // Shrunk sums up the shrinking of a test's cases, if there was any.
@@ -173,62 +156,6 @@ func CauseCounts(t *report.Test) string {
 	return "failed/cases"
 }
 
-// Slice names a slice.
-func Slice(s report.Slice) string {
-	return Clip(s.Column, MaxName/2) + " = " + cmp.Or(Clip(s.Value, MaxName/2), "(empty)")
-}
-
-// Weak reports whether a slice's whole interval lies under its test's pass rate.
-func Weak(t *report.Test, s report.Slice) bool {
-	return t.PassRate != nil && s.Interval != nil && s.Interval[1] < *t.PassRate
-}
-
-// WorstSlices returns at most limit of a test's slices: the weak first, then by rising pass rate.
-func WorstSlices(t *report.Test, limit int) []report.Slice {
-	rank := func(s report.Slice) float64 {
-		switch {
-		case s.PassRate == nil:
-			return 2
-		case Weak(t, s):
-			return *s.PassRate - 1
-		}
-		return *s.PassRate
-	}
-	sorted := slices.Clone(t.Slices)
-	slices.SortStableFunc(sorted, func(a, b report.Slice) int { return cmp.Compare(rank(a), rank(b)) })
-	return sorted[:min(limit, len(sorted))]
-}
-
-// Slices lists at most limit of a test's slices, the worst first, and then how many more there are.
-func Slices(t *report.Test, limit int) []string {
-	var list []string
-	compares := ComparesGroups(t)
-	if compares {
-		limit = max(limit, maxGroups)
-	}
-	worst := WorstSlices(t, limit)
-	for i, s := range worst {
-		text := Slice(s) + " " + cmp.Or(Rate(s.Counts), "no cases")
-		if i > 0 && worst[i-1].Column == s.Column {
-			text = strings.TrimPrefix(text, Clip(s.Column, MaxName/2)+" = ")
-		}
-		if s.Cases > 0 {
-			text += " of " + Count(s.Cases)
-		}
-		if s.Cases > 0 && compares {
-			text += " [" + Interval(s.Counts) + "]"
-		}
-		if Weak(t, s) {
-			text += " (weak)"
-		}
-		list = append(list, text)
-	}
-	if more := len(t.Slices) - len(list); more > 0 {
-		list = append(list, Count(more)+" more")
-	}
-	return list
-}
-
 // PlainTest lays out what is known of a test's failures, as the lines of a unified diff.
 func PlainTest(t *report.Test, data report.Data, samples, width int) []string {
 	var lines []string
@@ -239,7 +166,7 @@ func PlainTest(t *report.Test, data report.Data, samples, width int) []string {
 	}
 	add("", Finding(t))
 	add("what breaks it ("+CauseCounts(t)+"): ", Join(Causes(t, 5)...))
-	add("pass rate by slice: ", strings.Join(Slices(t, 5), ", "))
+	add(SliceFigure(t)+" by slice: ", strings.Join(Slices(t, 5), ", "))
 	add("holds against ", holdings(t))
 	add("shrunk ", Shrunk(t))
 	for _, c := range Telling(t.Samples, samples) {
