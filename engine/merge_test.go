@@ -56,7 +56,12 @@ func scenarios() map[string]scenario {
 		"summarization":      {typos("summarization", "rouge1 + rouge2 + rougeL > 1"), free("text"), tail},
 		"generation":         {typos("generation", "p95(len(output)) > median(len(input)) && mean(len(output) / 7) > 1"), free("text"), tail},
 		"multiple-choice":    {typos("multiple-choice", "accuracy > position_bias") + "[[test]]\nperturb = 'shuffle_options'\ncount = 3", question, firstIfUnsure},
-		"tools":              {typos("generation", "tool_call_f1 > 0.5"), errand, literalAgent},
+		"multi-label": {"data.keep = '*'\ndata.classes = ['Rome', 'Oslo', 'Lima', 'very', 'unused']\n" + typos("multi-label", "micro_f1 > macro_f1"), func(i int) string {
+			return line("text", sentence(i), "labels", []string{"Rome", "very", "Oslo"}[:i%4], "group", i%3)
+		}, answering(func(text string) sdk.Answer {
+			return sdk.Answer{Output: strings.ReplaceAll(text[len(text)-10:], " ", ",")}
+		})},
+		"tools": {typos("generation", "tool_call_f1 > 0.5"), errand, literalAgent},
 		"asr": {"task = 'asr'\n[[test]]\nthreshold = 'wer < 0.3 && cer < 0.3'", func(i int) string {
 			return line("reference", sentence(i), "hypothesis", sentence(i+i%3), "speaker", fmt.Sprint("s", i%4))
 		}, none},

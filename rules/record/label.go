@@ -123,7 +123,9 @@ func expectLabel(item *Item) error {
 		return nil
 	}
 	_, name, ok := Label(item.Expected)
-	if !ok {
+	if _, isList := item.Expected.([]any); isList {
+		return fmt.Errorf("the expected value is %s, not one label; set task = %q, or name the column of labels with expected in [data]", Shown(item.Expected), MultiLabel)
+	} else if !ok {
 		return fmt.Errorf("the expected value is %s, not one label; name the column of labels with expected in [data]", Shown(item.Expected))
 	}
 	if text, isText := item.Expected.(string); isText && len(text) <= maxLabelBytes {

@@ -24,6 +24,8 @@ type Item struct {
 	// ExpectedAs is data.expected_as, and Choice the option that the answer names, or nil.
 	ExpectedAs string
 	Choice     *Entry
+	// Sets is for multi-label. Without it, as where rows are only copied, labels stay as they are written.
+	Sets *LabelSets
 	// Row starts with the values of the columns that the suite names. Extra has those of Task.Extra.
 	Row, Extra []any
 	// Answer's maps and slices are shared, so they are replaced and never edited. Recorded says that it

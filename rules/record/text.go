@@ -12,6 +12,8 @@ func textTasks() []Task {
 		{"sentence_a", "sentence_b"}, {"question1", "question2"}, {"text1", "text2"}, {"text_a", "text_b"},
 		{"text", "text_pair"}, {"question", "sentence"}, {"query", "passage"},
 	}
+	classified := slices.Concat(pairs, singles("text", "sentence", "review", "input", "content", "comment", "tweet",
+		"message", "utterance", "question", "query", "prompt", "document"))
 	return []Task{{
 		Name:   "generation",
 		Inputs: singles("prompt", "input", "text", "question", "query", "instruction", "message", "sentence", "review"),
@@ -20,12 +22,17 @@ func textTasks() []Task {
 		Output: []string{"output", "response", "completion", "prediction", "answer", "generated_text", "openlayer_output"},
 		read:   readFreeText,
 	}, {
-		Name: "classification",
-		Inputs: slices.Concat(pairs, singles("text", "sentence", "review", "input", "content", "comment", "tweet",
-			"message", "utterance", "question", "query", "prompt", "document")),
+		Name:     "classification",
+		Inputs:   classified,
 		Expected: []string{"expected", "label", "gold_label", "sentiment", "class", "category", "intent", "target", "labels", "ground_truth"},
 		Output:   []string{"output", "prediction", "predicted", "predicted_label", "response"},
 		expect:   expectLabel, read: readLabel,
+	}, {
+		Name:     MultiLabel,
+		Inputs:   slices.Concat(classified, singles("comment_text")),
+		Expected: []string{"expected", "labels", "label", "tags", "categories", "topics", "intents", "classes", "target", "ground_truth"},
+		Output:   []string{"output", "prediction", "predictions", "predicted", "predicted_labels", "response", "scores"},
+		expect:   expectLabelSet, read: readLabelSet,
 	}, {
 		Name:     "similarity",
 		Inputs:   pairs,

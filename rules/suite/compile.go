@@ -58,7 +58,7 @@ func (d *Document) Compile(catalogue Catalogue) (*Suite, error) {
 		return nil, err
 	}
 	c.suite.Fingerprint, c.suite.metrics = c.fingerprint(d.root), c.metrics
-	c.suite.asked = c.suite.needs()
+	c.suite.asked, c.suite.sets = c.suite.needs(), c.suite.labelSets()
 	for _, t := range c.suite.Tests {
 		if t.measuresOutput() {
 			c.suite.measuring = append(c.suite.measuring, t)

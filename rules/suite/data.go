@@ -29,6 +29,11 @@ type Data struct {
 	// ExpectedAs says how an expected value names an option, or is empty.
 	ExpectedAs string
 
+	// Classes, LabelSeparator and Cutoff are for multi-label. Cutoff is nil where the suite gives none.
+	Classes        []string
+	LabelSeparator string
+	Cutoff         *float64
+
 	Encoding  string
 	Delimiter string
 	// Quoting is nil where the reader is to work it out.
@@ -74,6 +79,9 @@ func dataKeys() []key {
 		{name: "keep", shape: texts, doc: "Further columns that each case carries; * is all that have no role."},
 		{name: "columns", shape: texts, doc: "The names of the columns of a file that has no header."},
 		{name: "positive", shape: label, doc: "The class that two-class precision, recall and f1 are about."},
+		{name: "classes", shape: labels, doc: "All the labels of multi-label, in the order of a list of flags or scores. They may be columns of flags."},
+		{name: "cutoff", shape: number, doc: "The score from which multi-label gives a label, whatever the output says. Without an output, the default is 0.5."},
+		{name: "label_separator", shape: text, doc: "What parts the labels of multi-label in a text. By default a line break, a bar, a semicolon or a comma."},
 		{name: "encoding", shape: text, doc: "The file's character encoding, where it cannot be told."},
 		{name: "delimiter", shape: text, doc: "The character between cells."},
 		{name: "quoting", shape: boolean, doc: "Whether double quotes enclose cells."},
@@ -102,7 +110,12 @@ func (c *compiler) data() {
 		AudioDir: f.path("audio_dir"), Adjmap: f.path("adjmap"), Normalize: f.texts("normalize"), CaseSensitive: get[bool](f, "case_sensitive"),
 		SampleRate: f.whole("sample_rate"), ExpectedAs: f.text("expected_as"),
 		Messages: f.text("messages"), Passages: f.text("passages"), Options: f.texts("options"),
+		Classes: f.texts("classes"), LabelSeparator: f.text("label_separator"),
 	}
+	if cutoff, ok := f.values["cutoff"].(float64); ok {
+		d.Cutoff = &cutoff
+	}
+	c.checkLabelSets(f)
 	if f.has("messages") && f.has("input") {
 		c.mistake(f.nodes["messages"], "a chat's last user turn is the input; leave out input, or name the earlier turns with the model's history")
 	}

@@ -38,7 +38,7 @@ func rootKeys() []key {
 		{name: "version", shape: whole, least: 1, most: 1, doc: "The version of the suite language."},
 		{name: "name", shape: text, doc: "The suite's name in reports."},
 		{name: "description", shape: text, doc: "A note for readers."},
-		{name: "task", shape: text, doc: "What the model does: generation (default), classification, similarity, ner, question-answering, summarization, multiple-choice, asr, nlu or asr-nlu."},
+		{name: "task", shape: text, doc: "What the model does: generation (default), classification, multi-label, similarity, ner, question-answering, summarization, multiple-choice, asr, nlu or asr-nlu."},
 		{name: "seed", shape: whole, least: math.MinInt, most: math.MaxInt, doc: "The source of all randomness. Default 0."},
 		{name: "language", shape: text, doc: "The language of the data, as a tag such as de or pt-BR. Default en."},
 		{name: "by", shape: texts, doc: "Columns to break every test's results down by."},

@@ -26,6 +26,8 @@ type Layout struct {
 	Inputs               []string
 	Output, Expected, ID int
 	Extra                []int
+	// Flags has a column for each class, where those hold the expected labels. Expected is then the first.
+	Flags []int
 	// InputsForJudge says that the inputs are read only to show a judge the question.
 	InputsForJudge bool
 	// Lists are the parts of the input that have structure. A chat's column is also the one input.
@@ -34,6 +36,7 @@ type Layout struct {
 	Missing []string
 
 	task          *record.Task
+	sets          *record.LabelSets
 	inputs        []int
 	score, scores int
 	expectedAs    string
@@ -86,10 +89,11 @@ func (s *Suite) layout(source Source, named *Data, n needs, recorded bool) *Layo
 	l := &Layout{
 		Columns: append(make([]Column, 0, len(s.Columns)+4), s.Columns...),
 		Output:  absent, Expected: absent, score: absent, scores: absent, chat: absent, expectedAs: named.ExpectedAs,
-		task: task, recorded: recorded, seesInput: n.sees("input"), measuresOutput: len(s.measuring) > 0,
+		task: task, sets: s.sets, recorded: recorded, seesInput: n.sees("input"), measuresOutput: len(s.measuring) > 0,
 	}
 	f := finder{layout: l, source: source, taken: append([]string{named.Expected, named.Output}, named.Input...)}
 	f.findLists(named, n)
+	inFlags := f.findFlags(named)
 	if recorded {
 		f.findAnswers(named.Output, n)
 	}
@@ -104,7 +108,8 @@ func (s *Suite) layout(source Source, named *Data, n needs, recorded bool) *Layo
 		f.findInputs(named.Input, needed)
 		l.InputsForJudge = !needed && !useful
 	}
-	if n.scored || !recorded || named.Expected != "" || n.sees("expected") {
+	wantsExpected := n.scored || !recorded || named.Expected != "" || n.sees("expected")
+	if wantsExpected && !inFlags {
 		inChat := f.endsInReply()
 		if l.Expected = f.find("expected", named.Expected, task.Expected, n.sees("expected") && !inChat); l.Expected == absent && inChat {
 			l.Expected = l.chat

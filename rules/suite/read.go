@@ -12,7 +12,7 @@ import (
 // the data is wrong. An input that no model can take, or a recorded output that the task cannot read,
 // is only the error of the item's answer.
 func (l *Layout) Read(values []any, item *record.Item) error {
-	*item = record.Item{Inputs: item.Inputs[:0], Extra: item.Extra[:0], Row: values, Expected: cell(values, l.Expected), Recorded: l.recorded}
+	*item = record.Item{Inputs: item.Inputs[:0], Extra: item.Extra[:0], Row: values, Expected: l.expected(values), Sets: l.sets, Recorded: l.recorded}
 	if !l.isChat(cell(values, l.chat)) {
 		l.readInputs(item)
 	}
@@ -28,7 +28,7 @@ func (l *Layout) Read(values []any, item *record.Item) error {
 		return wrong
 	}
 	answer := &item.Answer
-	answer.Output, answer.Scores = cell(values, l.Output), scoresOf(cell(values, l.scores))
+	answer.Output, answer.Scores = cell(values, l.Output), l.scoresOf(cell(values, l.scores))
 	l.readFacts(values, answer)
 	answer.Err = l.task.Read(item)
 	if l.measuresOutput && l.guessedOutput {
@@ -85,7 +85,10 @@ func (l *Layout) shareNumber(item *record.Item, role int, reading any) {
 	}
 }
 
-func scoresOf(v any) map[string]float64 {
+func (l *Layout) scoresOf(v any) map[string]float64 {
+	if l.sets != nil {
+		return l.sets.Scores(v)
+	}
 	object, ok := v.(map[string]any)
 	if !ok {
 		return nil

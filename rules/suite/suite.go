@@ -4,6 +4,7 @@ package suite
 
 import (
 	"github.com/jostle/jostle/rules/internal/sensitive"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -65,6 +66,7 @@ type Suite struct {
 	// metrics are those of the task, and asked is what all the tests need.
 	metrics []string
 	asked   needs
+	sets    *record.LabelSets
 	// measuring lists the tests that take len(output).
 	measuring []*Test
 }

@@ -15,7 +15,7 @@ const undefined = "-"
 // Decides reports whether a comparison rests on a metric: a task's main one, or one that a threshold
 // uses. To test them all would raise the odds of a false alarm, and tell little more.
 func Decides(name string, uses func(string) bool) bool {
-	return uses(name) || slices.Contains([]string{"accuracy", "f1", "pearson", "token_f1", "rougeL", "wer", "intent_accuracy", "slot_f1", "tool_call_accuracy"}, name)
+	return uses(name) || slices.Contains([]string{"accuracy", "f1", "micro_f1", "pearson", "token_f1", "rougeL", "wer", "intent_accuracy", "slot_f1", "tool_call_accuracy"}, name)
 }
 
 // LowerIsBetter reports whether a metric counts mistakes.

@@ -48,7 +48,7 @@ func (p *Plan) noteAssumptions(source *table.Source) {
 			p.Warnings = append(p.Warnings, warning)
 		}
 	}
-	if named.Expected == "" && l.Expected != absent {
+	if named.Expected == "" && l.Expected != absent && l.Flags == nil {
 		assume("expected", []string{l.Columns[l.Expected].Name}, func(column string) bool {
 			return isAmong(column, usual.Expected) || soundsExpected(column)
 		})

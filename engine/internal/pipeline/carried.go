@@ -55,5 +55,5 @@ func (p *Plan) hasRole(name string) bool {
 		}
 	}
 	isInput := slices.ContainsFunc(l.Inputs, func(input string) bool { return record.SameName(input, name) })
-	return isInput || slices.ContainsFunc([]int{l.Output, l.Expected, l.ID}, isAt)
+	return isInput || slices.ContainsFunc(append([]int{l.Output, l.Expected, l.ID}, l.Flags...), isAt)
 }

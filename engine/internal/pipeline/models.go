@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"slices"
+
 	"github.com/jostle/jostle/engine/internal/predict"
 	"github.com/jostle/jostle/rules/record"
 )
@@ -9,7 +11,9 @@ import (
 func (p *Pipeline) openModels(plan *Plan, roles []predict.Role) (predict.Models, error) {
 	config, layout := p.host.Models, plan.Layout
 	config.HasColumn = func(name string) bool {
-		isExpected := layout.Expected != absent && record.SameName(name, layout.Columns[layout.Expected].Name)
+		isExpected := slices.ContainsFunc(append([]int{layout.Expected}, layout.Flags...), func(column int) bool {
+			return column != absent && record.SameName(name, layout.Columns[column].Name)
+		})
 		return p.input.Source.Has(name) && !isExpected
 	}
 	models, err := predict.Open(append(roles, predict.HelperRoles(plan.Suite.Helpers)...), config)

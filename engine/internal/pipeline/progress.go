@@ -18,7 +18,7 @@ const (
 
 func isScored(item *task.Item) bool {
 	_, hasScore := item.Score.(float64)
-	return hasScore || len(item.Answer.Scores) > 1
+	return hasScore || len(item.Answer.Scores) > 1 || item.Sets != nil && len(item.Answer.Scores) > 0
 }
 
 // progress says how far a variant has moved the model from the original's answer: 0 is not at all, and
@@ -30,6 +30,8 @@ func progress(item *task.Item) float64 {
 	_, isNumber := original.Answer.Output.(float64)
 	var moved float64
 	switch {
+	case item.Sets != nil:
+		moved = nearestToCutoff(original.Answer.Scores, item.Answer.Scores, item.Sets.Cutoff())
 	case len(original.Answer.Scores) > 1 && len(item.Answer.Scores) > 1:
 		label := leader(original.Answer.Scores)
 		asChances := areChances(original.Answer.Scores) && areChances(item.Answer.Scores)
@@ -46,6 +48,22 @@ func progress(item *task.Item) float64 {
 		return 0
 	}
 	return moved
+}
+
+// nearestToCutoff is the progress of the label that has gone furthest towards the other side of the cutoff.
+func nearestToCutoff(before, after map[string]float64, cutoff float64) float64 {
+	margin := func(score float64) float64 { return score - cutoff }
+	if areChances(before) && areChances(after) {
+		margin = func(score float64) float64 { return logOdds(score) - logOdds(cutoff) }
+	}
+	most := math.Inf(-1)
+	for label, score := range before {
+		side := math.Copysign(1, margin(score))
+		if now, isScored := after[label]; isScored {
+			most = max(most, lost(side*margin(score), side*margin(now)))
+		}
+	}
+	return most
 }
 
 func lost(before, after float64) float64 { return (before - after) / max(before, leastLead) }

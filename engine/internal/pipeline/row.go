@@ -88,6 +88,8 @@ func (p *Plan) content(r *row, hash uint64) uint64 {
 	}
 	hash = arrange.Hash(hash, r.item.Lists)
 	switch {
+	case l.Flags != nil:
+		return digest.Value(hash, r.item.Expected)
 	case l.Expected != absent:
 		return digest.Value(hash, r.Values[l.Expected])
 	case hasInputs:

@@ -12,6 +12,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/chat"
 	"github.com/jostle/jostle/engine/internal/wav"
 	"github.com/jostle/jostle/engine/report"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
 )
@@ -173,7 +174,10 @@ func (p *Predictor) ask(ctx context.Context, requests []sdk.Request, fill func(c
 		if found := answers[i].Entities; places != nil && found != nil {
 			answers[i].Entities = append([]sdk.Entity{}, unwrap(found, places[i])...)
 		}
-		relabel(&answers[i], p.spec.Labels)
+		// A set's labels can be renamed only once it has been read.
+		if p.config.Task != record.MultiLabel {
+			relabel(&answers[i], p.spec.Labels)
+		}
 		answers[i].Call = p.describeCall(&requests[i], &answers[i])
 	}
 	return answers, nil

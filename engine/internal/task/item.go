@@ -35,6 +35,7 @@ func (item *Item) Vary(inputs []string, edits [][]sdk.Edit, spans []sdk.Entity) 
 	return Item{
 		Item: record.Item{
 			Inputs: inputs, Lists: item.Lists, Spans: spans, Expected: item.Expected, ExpectedAs: item.ExpectedAs, Row: item.Row, Extra: item.Extra,
+			Sets: item.Sets,
 		},
 		Original: item, Edits: edits, Audio: item.Audio, Columns: item.Columns, Truth: item.Truth,
 	}

@@ -105,7 +105,7 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 }
 
 func batchSize(task string) int {
-	if slices.Contains([]string{"classification", "similarity", "embedding", "ner", "nlu"}, task) {
+	if slices.Contains([]string{"classification", "multi-label", "similarity", "embedding", "ner", "nlu"}, task) {
 		return largeBatch
 	}
 	return smallBatch

@@ -175,7 +175,7 @@ func TestOnlyAModelWithAPrefixLosesItsCachedAnswers(t *testing.T) {
 }
 
 func TestAChangeToTheWorkerIsWeighed(t *testing.T) {
-	const weighed = "036fd1257073729f54961fcc717d83c357cc625510d803221a7cb8801b11a51e"
+	const weighed = "8756344b047e4d0f70e6a608d3bd47adea97843774a784c21699c3e26c8139d5"
 	if hash, _ := hashFolder(workerFiles); hash != weighed {
 		t.Errorf("the worker has changed. If any answer can change with it, change identity or workerRevision; then set weighed to %s", hash)
 	}

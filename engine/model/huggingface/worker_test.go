@@ -49,8 +49,10 @@ func TestKinds(t *testing.T) {
 		"zero-shot": {Task: "classification", Params: sdk.Params{
 			"path": "nli", "candidate_labels": []string{"yes", "no"}, "model_inputs": map[string]any{"hypothesis_template": "about {}"},
 		}},
-		"tokens": {Task: "classification", Params: sdk.Params{"path": "gpt", "label_tokens": tokens}},
-		"text":   {Params: sdk.Params{"path": "gpt", "model_inputs": map[string]any{"max_new_tokens": 5}}},
+		"several":           {Task: "multi-label", Params: sdk.Params{"path": "nli"}},
+		"several zero-shot": {Task: "multi-label", Params: sdk.Params{"path": "nli", "candidate_labels": []string{"yes", "no"}}},
+		"tokens":            {Task: "classification", Params: sdk.Params{"path": "gpt", "label_tokens": tokens}},
+		"text":              {Params: sdk.Params{"path": "gpt", "model_inputs": map[string]any{"max_new_tokens": 5}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -61,6 +63,9 @@ func TestKinds(t *testing.T) {
 			}
 			for i, got := range modeltest.Must(t, modeltest.Start(t, Adapter(), setup), requests...) {
 				expectAnswer(t, got, references[name][i])
+				if leftToCutoff := got.Output == nil; leftToCutoff != (setup.Task == "multi-label") {
+					t.Errorf("got the output %v", got.Output)
+				}
 			}
 		})
 	}
@@ -98,7 +103,8 @@ func expectAnswer(t *testing.T, got, want sdk.Answer) {
 	t.Helper()
 	same := len(got.Scores) == len(want.Scores) && (want.Output == nil || got.Output == want.Output)
 	for label, score := range want.Scores {
-		same = same && math.Abs(got.Scores[label]-score) < 1e-4 && score <= want.Scores[got.Output.(string)]
+		leader, hasLeader := got.Output.(string)
+		same = same && math.Abs(got.Scores[label]-score) < 1e-4 && (!hasLeader || score <= want.Scores[leader])
 	}
 	if !same {
 		t.Errorf("got %v %v, want %v %v", got.Output, got.Scores, want.Output, want.Scores)

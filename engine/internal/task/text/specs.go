@@ -5,7 +5,7 @@ import "github.com/jostle/jostle/engine/internal/task"
 
 // Specs returns the text tasks, the default one first.
 func Specs() []task.Spec {
-	return []task.Spec{generation(), classification(), similarity(), ner(), questionAnswering(), summarization(), multipleChoice()}
+	return []task.Spec{generation(), classification(), similarity(), ner(), questionAnswering(), summarization(), multipleChoice(), multiLabel()}
 }
 
 func generation() task.Spec {

@@ -42,6 +42,8 @@ zero_shot = library.pipeline("zero-shot-classification", nli, tokenizer=tokenize
 answers: dict[str, list[dict[str, Any]]] = {
     "pair": [],
     "zero-shot": [],
+    "several": [],
+    "several zero-shot": [],
     "tokens": [],
     "text": [],
 }
@@ -50,6 +52,12 @@ for text in texts:
     answers["pair"].append({"scores": {each["label"]: each["score"] for each in pair}})
     ranked = zero_shot(text, ["yes", "no"], hypothesis_template="about {}")
     answers["zero-shot"].append(
+        {"scores": dict(zip(ranked["labels"], ranked["scores"]))}
+    )
+    each = classify([text], function_to_apply="sigmoid")[0]
+    answers["several"].append({"scores": {one["label"]: one["score"] for one in each}})
+    ranked = zero_shot(text, ["yes", "no"], multi_label=True)
+    answers["several zero-shot"].append(
         {"scores": dict(zip(ranked["labels"], ranked["scores"]))}
     )
     ids = tokenizer(text, return_tensors="pt").input_ids

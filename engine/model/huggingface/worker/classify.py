@@ -57,6 +57,11 @@ def labelled(labels: list[str], scores: torch.Tensor) -> Reply:
     return {"output": labels[int(scores.argmax())], "scores": by_label}
 
 
+def each_scored(labels: list[str], scores: torch.Tensor) -> Reply:
+    """Leaves it to the suite's cutoff which labels are given."""
+    return labelled(labels, scores) | {"output": None}
+
+
 def classifier(loader: Loader) -> Predictor:
     settings, problem = loader.settings, loader.config.problem_type
     if len(settings.inputs) > 2:
@@ -69,15 +74,24 @@ def classifier(loader: Loader) -> Predictor:
             f"it answers with one of the labels {labels}, not with a similarity: "
             'set task = "classification", or kind = "embedding"'
         )
+    several = settings.task == "multi-label"
+    if several and problem == "single_label_classification":
+        raise SuiteError(
+            'it was trained to give exactly one label: set task = "classification", '
+            "or give candidate_labels to a model of inference"
+        )
+    independent = several or problem == "multi_label_classification"
     head = Head(loader, settings.model_inputs)
 
     def read(logits: torch.Tensor) -> Reply:
         if problem == "regression":
             scores = logits
-        elif problem == "multi_label_classification" or len(labels) == 1:
+        elif independent or len(labels) == 1:
             scores = logits.sigmoid()
         else:
             scores = logits.softmax(-1)
+        if several:
+            return each_scored(labels, scores)
         if len(labels) == 1 and settings.task != "classification":
             return {"output": scores.item()}
         return labelled(labels, scores)
@@ -96,7 +110,9 @@ def zero_shot(loader: Loader) -> Predictor:
         raise SuiteError("zero-shot classification needs candidate_labels")
     model_inputs = dict(loader.settings.model_inputs)
     template = model_inputs.pop("hypothesis_template", "This example is {}.")
-    independent = model_inputs.pop("multi_label", False) or len(candidates) == 1
+    several = loader.settings.task == "multi-label"
+    answer = each_scored if several else labelled
+    independent = model_inputs.pop("multi_label", several) or len(candidates) == 1
     if "{}" not in template:
         raise SuiteError("hypothesis_template needs {} where the label goes")
     own = {
@@ -131,6 +147,6 @@ def zero_shot(loader: Loader) -> Predictor:
                     scores = table[:, [contradicts, entails]].softmax(-1)[:, 1]
                 else:
                     scores = table[:, entails].softmax(-1)
-                yield index, labelled(candidates, scores)
+                yield index, answer(candidates, scores)
 
     return predict

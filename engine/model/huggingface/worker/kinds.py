@@ -65,7 +65,7 @@ def infer(settings: Settings, config: Any) -> str:
         return head
     if not head and (architecture.endswith(GENERATORS) or config.is_encoder_decoder):
         return generator
-    if settings.task in ("classification", "nlu"):
+    if settings.task in ("classification", "multi-label", "nlu"):
         return "classifier"
     if settings.task == "question-answering":
         return "extractive"

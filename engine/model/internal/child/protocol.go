@@ -126,7 +126,9 @@ func answer(fields map[string]any, request *sdk.Request) sdk.Answer {
 		return sdk.Answer{Err: &sdk.Failure{Kind: sdk.Refused, Err: errors.New("the model reported an error: " + reply.Clip(text, tailLineRunes))}}
 	}
 	named := reply.Named(fields)
-	if _, hasOutput := fields["output"]; !hasOutput && named.Output == nil && named.Entities == nil && !named.Answers() {
+	_, hasOutput := fields["output"]
+	standsIn := named.Entities != nil || named.Scores != nil || named.Answers()
+	if !hasOutput && named.Output == nil && !standsIn {
 		return sdk.Answer{Err: fmt.Errorf("the model's reply has neither output nor error: %s", reply.Show(fields))}
 	}
 	return named.Answer(request)
