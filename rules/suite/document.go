@@ -106,6 +106,14 @@ func pickItem(list *source.Node, listName string, parts []string) (item *source.
 // UseModel replaces the document's [model] by that of from, whose paths stay relative to from.
 func (d *Document) UseModel(from *Document) { d.root.Put("model", from.root.Fields["model"]) }
 
+// ModelType returns the type in the document's [model], or "" if it gives none.
+func (d *Document) ModelType() string {
+	if model := d.root.Fields["model"]; model != nil {
+		return textAt(model, "type")
+	}
+	return ""
+}
+
 // Plugins returns the [plugins.NAME] tables, which a host loads to make the catalogue for Compile.
 // After Include it has the included ones too, and has fetched and verified those that need it.
 func (d *Document) Plugins() ([]Plugin, error) { return d.fetchedPlugins() }

@@ -68,6 +68,7 @@ func newRootCommand(a *app) *cobra.Command {
 		newCompareCommand(a),
 		newMergeCommand(a),
 		newExportCommand(a),
+		newKitCommand(a),
 	)
 	return root
 }

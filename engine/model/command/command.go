@@ -158,14 +158,20 @@ func (p *pool) predict(ctx context.Context, in []sdk.Request, out []sdk.Answer) 
 	case process := <-p.idle:
 		defer func() { p.idle <- process }()
 		err := process.Ask(ctx, in, out, "")
-		for i, a := range out {
-			if saysNothing := a.Output == nil && a.Entities == nil; p.tags && saysNothing && a.Err == nil {
-				out[i].Err = errors.New(`the model's reply has neither entities nor an output; for none, send "entities": []`)
-			}
+		if p.tags {
+			requireEntities(out)
 		}
 		return err
 	case <-ctx.Done():
 		return ctx.Err()
+	}
+}
+
+func requireEntities(answers []sdk.Answer) {
+	for i, a := range answers {
+		if saysNothing := a.Output == nil && a.Entities == nil; saysNothing && a.Err == nil {
+			answers[i].Err = errors.New(`the model's reply has neither entities nor an output; for none, send "entities": []`)
+		}
 	}
 }
 

@@ -1,0 +1,149 @@
+"""Asks a function, a scikit-learn estimator or a transformers pipeline, by the protocol of a command model."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from . import _sklearn, _transformers
+from ._errors import SuiteError
+from ._json import is_a
+from ._suite import setting
+
+Request = dict[str, Any]
+Reply = dict[str, Any]
+
+_REPLY_KEYS = frozenset(
+    {"output", "scores", "entities", "embedding", "tool_calls", "refusal", "error"}
+)
+_TASKS_OF_LABELS = ("classification", "multi-label", "nlu")
+
+
+@dataclass
+class Model:
+    name: str
+    # Gets the task, the names of the inputs and the requests.
+    predict: Callable[[Any, str, list[str], list[Request]], list[Reply]]
+    subject: Any
+    batch_size: int
+    # The keys of [model] that follow from the subject.
+    keys: dict[str, Any]
+    label_names: Sequence[Any]
+
+    def describe(self) -> dict[str, Any]:
+        keys = {"name": self.name, **self.keys}
+        return {
+            "BatchSize": self.batch_size,
+            "Set": [setting(f"model.{key}", value) for key, value in keys.items()],
+        }
+
+    def answer(self, about: dict[str, Any], requests: list[Request]) -> list[Reply]:
+        if not about["name"]:
+            raise SuiteError(
+                'only [model] can have type = "python"; a judge or a helper needs another type'
+            )
+        replies = self.predict(self.subject, about["task"], about["inputs"], requests)
+        if self.label_names and about["task"] in _TASKS_OF_LABELS:
+            return [_with_names(reply, self.label_names) for reply in replies]
+        return replies
+
+
+def adapt(model: Any, label_names: Sequence[Any]) -> Model:
+    if is_a(model, "transformers.pipelines.base", "Pipeline"):
+        name = model.model.name_or_path or type(model).__name__
+        return Model(
+            name,
+            _transformers.predict,
+            model,
+            128,
+            _transformers.keys(model),
+            label_names,
+        )
+    name = getattr(model, "__name__", type(model).__name__)
+    if hasattr(model, "predict") and hasattr(model, "fit"):
+        return Model(
+            name, _sklearn.predict, model, 1024, _sklearn.keys(model), label_names
+        )
+    if callable(model):
+        return Model(name, _call, model, 256, {}, label_names)
+    raise SuiteError(
+        f"model is of type {type(model).__name__}: pass a function of a list of inputs, a scikit-learn estimator "
+        "or a transformers pipeline, or describe it under the suite's [model]"
+    )
+
+
+def _call(
+    function: Callable[[list[Any]], Any],
+    task: str,
+    _inputs: list[str],
+    requests: list[Request],
+) -> list[Reply]:
+    answers = function([_input(request) for request in requests])
+    if inspect.iscoroutine(answers):
+        answers.close()
+        raise TypeError(
+            "the model is async: wrap it, as in lambda inputs: asyncio.run(model(inputs))"
+        )
+    if hasattr(answers, "tolist"):
+        answers = answers.tolist()
+    if isinstance(answers, str | Mapping) or not isinstance(answers, Iterable):
+        raise TypeError(
+            f"the model gets a list of inputs and must return a list, not {type(answers).__name__}"
+        )
+    replies = [_reply(answer, task) for answer in answers]
+    if len(replies) != len(requests):
+        raise ValueError(
+            f"the model got {len(requests)} inputs and returned {len(replies)} answers"
+        )
+    return replies
+
+
+def _input(request: Request) -> Any:
+    """Return the text, the texts or the recording if there is nothing else, or else all the fields."""
+    del request["id"]
+    return next(iter(request.values())) if len(request) == 1 else request
+
+
+def _reply(answer: Any, task: str) -> Reply:
+    if isinstance(answer, Exception):
+        return {"error": f"{type(answer).__name__}: {answer}"}
+    if not isinstance(answer, Mapping):
+        return {"output": answer}
+    if not _REPLY_KEYS.isdisjoint(answer):
+        reply = dict(answer)
+        if "scores" in reply:
+            reply.setdefault("output", None)
+        if isinstance(
+            reply.get("scores"), Mapping
+        ):  # JSON takes no NumPy integer as a key.
+            reply["scores"] = {
+                _item(label): score for label, score in reply["scores"].items()
+            }
+        return reply
+    if task in _TASKS_OF_LABELS and answer.keys() == {"label", "score"}:
+        return {"output": answer["label"], "meta": {"score": answer["score"]}}
+    return {"output": answer}
+
+
+def _item(value: Any) -> Any:
+    return value.item() if hasattr(value, "item") else value
+
+
+def _with_names(reply: Reply, names: Sequence[Any]) -> Reply:
+    def named(label: Any) -> Any:
+        label = label.tolist() if hasattr(label, "tolist") else label
+        if isinstance(label, list | tuple | set):
+            return [named(item) for item in label]
+        return (
+            names[label]
+            if isinstance(label, int) and 0 <= label < len(names)
+            else label
+        )
+
+    if "output" in reply:
+        reply["output"] = named(reply["output"])
+    if isinstance(reply.get("scores"), dict):
+        reply["scores"] = {
+            named(label): score for label, score in reply["scores"].items()
+        }
+    return reply

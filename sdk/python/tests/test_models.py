@@ -1,0 +1,184 @@
+from typing import Any
+
+import jostle
+import pandas as pd
+import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.multioutput import MultiOutputClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MultiLabelBinarizer, StandardScaler
+from sklearn.svm import LinearSVC
+
+Rows = list[dict[str, Any]]
+
+
+def suite(task: str, **more: Any) -> dict[str, Any]:
+    return {"task": task, "test": [{"assert": "true"}], **more}
+
+
+def test_an_estimator_gives_its_probabilities(rows: Rows, estimator: Any) -> None:
+    cases = jostle.run(suite("classification"), data=rows, model=estimator).cases
+    want = estimator.predict_proba([row["text"] for row in rows])
+    assert [case["scores"] for case in cases] == [
+        dict(enumerate(scores)) for scores in want
+    ]
+
+
+def test_an_estimator_needs_no_probabilities(rows: Rows) -> None:
+    frame = pd.DataFrame(rows)
+    model = make_pipeline(TfidfVectorizer(), LinearSVC()).fit(frame.text, frame.label)
+    assert (
+        jostle.run(suite("classification"), data=frame, model=model).metrics["accuracy"]
+        == 1
+    )
+
+
+def test_an_estimator_fitted_on_a_frame_gets_one_with_the_perturbed_text(
+    rows: Rows,
+) -> None:
+    frame = pd.DataFrame(rows).assign(stars=range(60))
+    columns = make_column_transformer(
+        (TfidfVectorizer(lowercase=False), "text"), (StandardScaler(), ["stars"])
+    )
+    model = make_pipeline(columns, LogisticRegression()).fit(
+        frame[["stars", "text"]], frame.label
+    )
+    cases = jostle.run(
+        suite("classification", test=[{"perturb": "uppercase"}]),
+        data=frame,
+        model=model,
+    ).cases
+    want = model.predict_proba(frame.assign(text=frame.text.str.upper())).max(axis=1)
+    assert [case["score"] for case in cases] == pytest.approx(want)
+    with pytest.raises(jostle.SuiteError, match="never see a change to 'review'"):
+        jostle.run(
+            suite("classification", data={"input": "review"}),
+            data=frame.assign(review="a"),
+            model=model,
+        )
+
+
+@pytest.mark.parametrize("wrapper", [OneVsRestClassifier, MultiOutputClassifier])
+def test_a_multi_label_estimator_has_scikit_learns_scores(
+    rows: Rows, wrapper: Any
+) -> None:
+    texts = [row["text"] for row in rows]
+    tags = [
+        [tag for tag in ("film", "great", "day 1") if tag in text] for text in texts
+    ]
+    binarizer = MultiLabelBinarizer()
+    truth = binarizer.fit_transform(tags)
+    model = make_pipeline(TfidfVectorizer(), wrapper(LogisticRegression(C=20))).fit(
+        texts[:30], truth[:30]
+    )
+    data = pd.DataFrame({"text": texts, "labels": tags})
+    result = jostle.run(
+        suite("multi-label"), data=data, model=model, label_names=binarizer.classes_
+    )
+    assert 0 < result.metrics["micro_f1"] < 1
+    assert result.metrics["micro_f1"] == pytest.approx(
+        f1_score(truth, model.predict(texts), average="micro")
+    )
+    assert result.cases[0]["scores"].keys() == {"film", "great", "day 1"}
+    with pytest.raises(jostle.SuiteError, match="multi-label"):
+        jostle.run(suite("classification"), data=rows, model=model)
+
+
+@pytest.fixture(scope="module")
+def tiny(rows: Rows) -> Any:
+    """Makes pipelines of small random models."""
+    import transformers
+
+    library: Any = transformers
+    words = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        *sorted({word for row in rows for word in row["text"].split()}),
+    ]
+    tokenizer = library.BertTokenizer(
+        vocab={word: i for i, word in enumerate(words)}, model_max_length=32
+    )
+    size = {
+        "hidden_size": 16,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+        "max_position_embeddings": 32,
+    }
+
+    def make(task: str, kind: str, labels: list[str], **options: Any) -> Any:
+        library.set_seed(1)
+        names = {
+            "id2label": dict(enumerate(labels)),
+            "label2id": {label: i for i, label in enumerate(labels)},
+        }
+        config = library.BertConfig(
+            vocab_size=len(words),
+            initializer_range=0.5,
+            is_decoder=kind == "BertLMHeadModel",
+            **size,
+            **names,
+        )
+        return library.pipeline(
+            task, getattr(library, kind)(config).eval(), tokenizer=tokenizer, **options
+        )
+
+    return make
+
+
+def test_a_classifying_pipeline_answers_as_it_does_alone(rows: Rows, tiny: Any) -> None:
+    pipeline = tiny("text-classification", "BertForSequenceClassification", ["0", "1"])
+    texts = ["the film " * 40, *(row["text"] for row in rows[:20])]
+    for data, inputs in [
+        (texts, texts),
+        ([{"text": text, "text_pair": "dull"} for text in texts],) * 2,
+    ]:
+        cases = jostle.run(suite("classification"), data=data, model=pipeline).cases
+        want = pipeline(inputs, truncation=True)
+        assert [case["output"] for case in cases] == [
+            answer["label"] for answer in want
+        ]
+        assert [case["score"] for case in cases] == pytest.approx(
+            [answer["score"] for answer in want], abs=1e-4
+        )
+
+
+def test_a_zero_shot_pipeline_keeps_its_labels(tiny: Any) -> None:
+    classes = ["contradiction", "entailment"]
+    pipeline = tiny(
+        "zero-shot-classification",
+        "BertForSequenceClassification",
+        classes,
+        candidate_labels=["film", "meal"],
+    )
+    (case,) = jostle.run(
+        suite("classification"), data=["the film"], model=pipeline
+    ).cases
+    assert case["output"] == pipeline("the film")["labels"][0]
+
+
+def test_a_tagging_pipeline_gives_entities(tiny: Any) -> None:
+    pipeline = tiny(
+        "token-classification", "BertForTokenClassification", ["O", "B-PER", "I-PER"]
+    )
+    text = "the café on day 3 was dull"
+    found = pipeline(text, aggregation_strategy="first")
+    (case,) = jostle.run(suite("ner"), data=[text], model=pipeline).cases
+    assert found and case["entities"] == [
+        {"label": "PER", "start": e["start"], "end": e["end"]} for e in found
+    ]
+
+
+def test_a_generating_pipeline_gives_the_new_text_alone(tiny: Any) -> None:
+    pipeline = tiny("text-generation", "BertLMHeadModel", ["0", "1"], max_new_tokens=3)
+    (case,) = jostle.run(suite("generation"), data=["the film"], model=pipeline).cases
+    assert (
+        "the film" + case["output"]
+        == pipeline("the film", do_sample=False)[0]["generated_text"]
+        != "the film"
+    )
