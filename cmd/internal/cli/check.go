@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"context"
 	"errors"
 
 	"github.com/jostle/jostle/cmd/internal/job"
 	"github.com/jostle/jostle/cmd/internal/serve"
+	"github.com/jostle/jostle/rules"
 	"github.com/jostle/jostle/rules/proxy"
 	"github.com/spf13/cobra"
 )
@@ -20,30 +22,43 @@ func newCheckCommand(a *app) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	maxBytes := cmd.Flags().Int("max-bytes", proxy.DefaultMaxBytes, "allow no line of over `N` bytes")
+	calls := cmd.Flags().Bool("calls", false, "answer the calls of the Python package")
+	replyColumns := cmd.Flags().StringArray("reply-column", nil, "with --calls, a column that comes with a streamed reply")
+	cmd.Flag("calls").Hidden, cmd.Flag("reply-column").Hidden = true, true
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx := cmd.Context()
 		if *maxBytes < 1 {
 			return job.Invalid(errors.New("--max-bytes must be at least 1"))
 		}
-		policy, err := serve.Load(cmd.Context(), args[0], a.messages.log)
-		if err != nil {
+		policy, err := serve.Load(ctx, args[0], a.messages.log, rules.WithReplyColumns(*replyColumns...))
+		if err != nil && *calls {
+			return errors.Join(errFailed, serve.RefuseCalls(a.stdout, err))
+		} else if err != nil {
 			return err
 		}
 		defer policy.Close()
-		// A read of standard input cannot be interrupted, so it is left behind.
-		done := make(chan error, 1)
-		go func() {
-			allAllowed, err := policy.CheckLines(cmd.Context(), a.stdin, a.stdout, *maxBytes)
-			if err == nil && !allAllowed {
-				err = errFailed
+		return untilInterrupted(ctx, func() error {
+			if *calls {
+				return policy.AnswerCalls(ctx, a.stdin, a.stdout, *maxBytes)
 			}
-			done <- err
-		}()
-		select {
-		case err := <-done:
+			allAllowed, err := policy.CheckLines(ctx, a.stdin, a.stdout, *maxBytes)
+			if err == nil && !allAllowed {
+				return errFailed
+			}
 			return err
-		case <-cmd.Context().Done():
-			return errInterrupted
-		}
+		})
 	}
 	return cmd
+}
+
+// untilInterrupted leaves the work behind on an interrupt, since a read of standard input cannot be ended.
+func untilInterrupted(ctx context.Context, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return errInterrupted
+	}
 }

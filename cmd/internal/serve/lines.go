@@ -15,15 +15,8 @@ var byteOrderMark = []byte("\uFEFF")
 // CheckLines answers every line with one, even an empty line, so that answers and lines stay in step.
 // No answer waits for more input.
 func (p *Policy) CheckLines(ctx context.Context, from io.Reader, to io.Writer, maxBytes int) (allAllowed bool, err error) {
-	out := bufio.NewWriterSize(to, 64<<10)
-	in := bufio.NewReaderSize(flushingReader{from, out}, 64<<10)
 	allAllowed = true
-	for line := []byte(nil); ; {
-		if line, err = readLine(in, line[:0], maxBytes); errors.Is(err, io.EOF) {
-			return allAllowed, out.Flush()
-		} else if err != nil {
-			return false, err
-		}
+	err = answerLines(from, to, maxBytes, func(dst, line []byte) []byte {
 		var decision rules.Decision
 		if len(line) > maxBytes {
 			decision.Error = overLimit(maxBytes)
@@ -31,8 +24,23 @@ func (p *Policy) CheckLines(ctx context.Context, from io.Reader, to io.Writer, m
 			decision = p.DecideJSON(ctx, bytes.TrimPrefix(line, byteOrderMark))
 		}
 		allAllowed = allAllowed && decision.Allow
-		if _, err := out.Write(append(decision.AppendJSON(out.AvailableBuffer()), '\n')); err != nil {
-			return false, err
+		return append(decision.AppendJSON(dst), '\n')
+	})
+	return allAllowed && err == nil, err
+}
+
+// answerLines writes what appendAnswer makes of each line. One over the limit is cut, and still over it.
+func answerLines(from io.Reader, to io.Writer, limit int, appendAnswer func(dst, line []byte) []byte) (err error) {
+	out := bufio.NewWriterSize(to, 64<<10)
+	in := bufio.NewReaderSize(flushingReader{from, out}, 64<<10)
+	for line := []byte(nil); ; {
+		if line, err = readLine(in, line[:0], limit); errors.Is(err, io.EOF) {
+			return out.Flush()
+		} else if err != nil {
+			return err
+		}
+		if _, err := out.Write(appendAnswer(out.AvailableBuffer(), line)); err != nil {
+			return err
 		}
 	}
 }

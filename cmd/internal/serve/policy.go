@@ -26,12 +26,12 @@ type Policy struct {
 }
 
 // Load reads a policy. Its errors are the user's to mend.
-func Load(ctx context.Context, path string, log func(string)) (*Policy, error) {
-	return load(ctx, path, stamps{}, log)
+func Load(ctx context.Context, path string, log func(string), options ...rules.Option) (*Policy, error) {
+	return load(ctx, path, stamps{}, log, options...)
 }
 
 // load notes each file that it reads, or tries to, in files.
-func load(ctx context.Context, path string, files stamps, log func(string)) (*Policy, error) {
+func load(ctx context.Context, path string, files stamps, log func(string), options ...rules.Option) (*Policy, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, job.DefaultSuite)
 	}
@@ -41,7 +41,7 @@ func load(ctx context.Context, path string, files stamps, log func(string)) (*Po
 		return nil, job.Invalid(err)
 	}
 	p := &Policy{}
-	if err := p.compile(ctx, source, files, log); err != nil {
+	if err := p.compile(ctx, source, files, log, options); err != nil {
 		return nil, job.Invalid(errors.Join(err, p.Close()))
 	}
 	for _, note := range source.Notes {
@@ -53,7 +53,7 @@ func load(ctx context.Context, path string, files stamps, log func(string)) (*Po
 	return p, nil
 }
 
-func (p *Policy) compile(ctx context.Context, source job.Source, files stamps, log func(string)) error {
+func (p *Policy) compile(ctx context.Context, source job.Source, files stamps, log func(string), options []rules.Option) error {
 	document, err := suite.Parse(source.Name, source.Text)
 	if err != nil {
 		return err
@@ -72,7 +72,7 @@ func (p *Policy) compile(ctx context.Context, source job.Source, files stamps, l
 	host := job.PluginHost()
 	printed := &prints{log: log}
 	host.ReadFile, host.Log = files.ReadFile, printed.line
-	options := []rules.Option{rules.WithFiles(files), rules.WithFetch(includes.Fetch), proxy.ReplyColumns()}
+	options = append(options, rules.WithFiles(files), rules.WithFetch(includes.Fetch), proxy.ReplyColumns())
 	for _, spec := range specs {
 		plugin, err := host.Load(ctx, plugins.Spec(spec))
 		if err != nil {
