@@ -22,8 +22,14 @@ def _installed() -> str:
     # pip install --target moves the program here, and does not record that.
     places = [Path(__file__).parent.parent / "bin" / _NAME]
     for distribution in metadata.distributions(name="jostle"):
-        places += [Path(file.locate()) for file in distribution.files or () if file.name == _NAME]
+        places += [
+            Path(file.locate())
+            for file in distribution.files or ()
+            if file.name == _NAME
+        ]
     for place in places:
         if place.is_file():
             return os.path.abspath(place)
-    raise FileNotFoundError("the jostle program is missing: install the package with pip, or set JOSTLE_BINARY")
+    raise FileNotFoundError(
+        "the jostle program is missing: install the package with pip, or set JOSTLE_BINARY"
+    )
