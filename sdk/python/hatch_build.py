@@ -30,23 +30,35 @@ class ProgramHook(BuildHookInterface[Any]):
         build_data["tag"] = f"py3-none-{platform}"
         build_data["pure_python"] = False
         build_data["shared_scripts"] = files_in(folder / "scripts")
-        build_data["extra_metadata"] = files_in(folder / "licenses")
+        licenses = {str(CHECKOUT / name): name for name in ("LICENSE", "NOTICE")}
+        build_data["extra_metadata"] = licenses | files_in(folder / "licenses")
 
 
 def compile_checkout(folder: Path) -> None:
     if not (CHECKOUT / "cmd" / "jostle").is_dir():
-        raise RuntimeError("jostle is built from a whole checkout, not from sdk/python alone")
+        raise RuntimeError(
+            "jostle is built from a whole checkout, not from sdk/python alone"
+        )
     go = shutil.which("go")
     if go is None:
-        raise RuntimeError("building jostle needs Go on the PATH; a release's wheel does not")
-    scripts, licenses = folder / "scripts", folder / "licenses"
+        raise RuntimeError(
+            "building jostle needs Go on the PATH; a release's wheel does not"
+        )
+    scripts = folder / "scripts"
     scripts.mkdir()
-    licenses.mkdir()
-    command = [go, "build", "-trimpath", "-ldflags=-s -w", "-o", str(scripts), "./cmd/jostle"]
-    subprocess.run(command, cwd=CHECKOUT, env=os.environ | {"CGO_ENABLED": "0"}, check=True)
-    for name in ("LICENSE", "NOTICE"):
-        shutil.copy(CHECKOUT / name, licenses)
+    command = [
+        go,
+        "build",
+        "-trimpath",
+        "-ldflags=-s -w",
+        "-o",
+        str(scripts),
+        "./cmd/jostle",
+    ]
+    subprocess.run(
+        command, cwd=CHECKOUT, env=os.environ | {"CGO_ENABLED": "0"}, check=True
+    )
 
 
 def files_in(folder: Path) -> dict[str, str]:
-    return {str(path): path.name for path in sorted(folder.iterdir())}
+    return {str(path): path.name for path in sorted(folder.glob("*"))}

@@ -46,11 +46,29 @@ BINARY="$PWD/jostle"; mkdir ../home; cd ../home`+firstSteps+scriptSteps)
 	if !strings.Contains(output, "jostle v9.8.7") {
 		t.Errorf("the binary does not know its version:\n%s", output)
 	}
+	t.Run("wheel", func(t *testing.T) {
+		mustShell(t, t.TempDir(), newEnvironment+`
+install --find-links "$DIST" jostle==9.8.7
+grep -q Bellard "$site"/jostle-9.8.7.dist-info/*/THIRD_PARTY_NOTICES
+(source env/bin/activate && jostle --version | grep -x 'jostle v9.8.7')`+pythonSteps+`
+env/bin/jostle plugin new shout --lang ts
+JOSTLE_QUICKJS_DIR= PATH= env/bin/jostle plugin build shout -o shout.wasm
+install --target vendored --find-links "$DIST" jostle
+PYTHONPATH=vendored python3 -S -c 'import jostle; assert jostle.Policy("policy.toml").check({"output": "Hello"})'
+env/bin/python -m pip uninstall --quiet --yes jostle
+test -z "$(find env -name 'jostle*')"`, "DIST="+dist)
+	})
+}
+
+// commitCheckout returns a repository of the checkout as it is now.
+func commitCheckout(t *testing.T) string {
+	checkout := copyCheckout(t)
+	mustShell(t, checkout, `git init -q && git add -A && git -c user.name=test -c user.email=test@example.invalid commit -qm all`)
+	return checkout
 }
 
 func TestGoInstallFromAGitURL(t *testing.T) {
-	checkout, home := copyCheckout(t), t.TempDir()
-	mustShell(t, checkout, `git init -q && git add -A && git -c user.name=test -c user.email=test@example.invalid commit -qm all`)
+	checkout, home := commitCheckout(t), t.TempDir()
 	// Git is pointed at the copy, and the dependencies come from the module cache that this test was built from.
 	mustShell(t, home, `module=github.com/jostle/jostle
 export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$COPY.insteadOf" GIT_CONFIG_VALUE_0="https://$module" GIT_ALLOW_PROTOCOL=file

@@ -1,5 +1,5 @@
-// Command release builds the archives of a release, from the root of the checkout. Its arguments are
-// targets such as linux/amd64 or npm, and all seven by default.
+// Command release builds the archives and wheels of a release, from the root of the checkout. Its
+// arguments are targets such as linux/amd64 or npm, and all seven by default.
 package main
 
 import (
@@ -49,22 +49,26 @@ func release(version, out string, targets []string) error {
 	}
 	var checksums []byte
 	for _, target := range targets {
-		name, archive, err := archiveFor(version, target)
+		packages, err := packagesFor(version, target)
 		if err != nil {
 			return fmt.Errorf("%s: %w", target, err)
 		}
-		if err := os.WriteFile(filepath.Join(out, name), archive, 0o644); err != nil {
-			return err
+		for _, f := range packages {
+			if err := os.WriteFile(filepath.Join(out, f.name), f.content, f.mode); err != nil {
+				return err
+			}
+			checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(f.content), f.name)
+			log.Println(filepath.Join(out, f.name))
 		}
-		checksums = fmt.Appendf(checksums, "%x  %s\n", sha256.Sum256(archive), name)
-		log.Println(filepath.Join(out, name))
 	}
 	return os.WriteFile(filepath.Join(out, "checksums.txt"), checksums, 0o644)
 }
 
-func archiveFor(version, target string) (name string, archive []byte, err error) {
+// packagesFor returns a target's archive, and its wheel if it has one.
+func packagesFor(version, target string) ([]file, error) {
 	if target == npmTarget {
-		return npmArchive(version)
+		name, archive, err := npmArchive(version)
+		return []file{{name, archive, 0o644}}, err
 	}
 	system, processor, _ := strings.Cut(target, "/")
 	binary, pack, extension := "jostle", packTar, ".tar.gz"
@@ -74,18 +78,23 @@ func archiveFor(version, target string) (name string, archive []byte, err error)
 	linker := "-ldflags=-s -w -X github.com/jostle/jostle/engine.version=" + version
 	built, err := program("./cmd/jostle", binary, system, processor, linker)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	if built, err = withScriptEngine(built); err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	texts, err := readFiles(".", "LICENSE", "NOTICE", "README.md")
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	folder := fmt.Sprintf("jostle_%s_%s_%s", version, system, processor)
-	archive, err = pack(folder, append(texts, built...))
-	return folder + extension, archive, err
+	archive, err := pack(folder, append(texts, built...))
+	packages := []file{{folder + extension, archive, 0o644}}
+	if err != nil || wheelPlatforms[target] == "" {
+		return packages, err
+	}
+	forPip, err := wheel(version, wheelPlatforms[target], built)
+	return append(packages, forPip), err
 }
 
 // program builds a main package, and returns it with the notices of what it links.
