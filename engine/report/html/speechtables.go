@@ -62,3 +62,11 @@ func speakerTable(r *report.Report, ls *links) table {
 	}
 	return t
 }
+
+// mentions is counted for things of which a row may have several.
+func mentions(ls *links, count int, facets ...facet) *link {
+	if count == 0 {
+		return plain("0")
+	}
+	return named(ls, show.Count(count), facets...)
+}

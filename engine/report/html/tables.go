@@ -97,7 +97,7 @@ func labelTable(r *report.Report, ls *links) table {
 	}
 	rows := counted
 	if r.Task == "ner" {
-		t.Note, rows = "These count entities. Each opens the rows that have them.", mentions
+		t.Note, rows = "These count entities.", func(_ *links, count int, _ ...facet) *link { return plain(show.Count(count)) }
 	}
 	for _, l := range firstOf(&t, r.Details.Labels) {
 		found := int(math.Round(l.Recall * float64(l.Support)))
@@ -126,14 +126,6 @@ func timesAnswered(l report.LabelScore, c *report.Confusion) (times int, known b
 		}
 	}
 	return times, true
-}
-
-// mentions is counted for things of which a row may have several.
-func mentions(ls *links, count int, facets ...facet) *link {
-	if count == 0 {
-		return plain("0")
-	}
-	return named(ls, show.Count(count), facets...)
 }
 
 func testMetrics(r *report.Report, ls *links) table {

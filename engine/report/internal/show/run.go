@@ -217,7 +217,8 @@ type Figure struct{ Name, Value string }
 
 // metricOrder puts the figures that people quote first. The rest follow by name.
 var metricOrder = []string{
-	"accuracy", "tool_call_accuracy", "wer", "cer", "intent_accuracy", "slot_f1", "slot_error_rate", "f1", "precision", "recall", "macro_f1",
+	"accuracy", "tool_call_accuracy", "wer", "cer", "intent_accuracy", "slot_f1", "slot_error_rate", "f1", "precision", "recall",
+	"micro_f1", "micro_precision", "micro_recall", "macro_f1",
 	"pearson", "spearman", "token_f1", "exact_match", "rouge1", "rouge2", "rougeL", "substitutions", "deletions", "insertions",
 }
 
