@@ -44,7 +44,7 @@ func TestPlantedBiasIsNamedAndItsFairTwinPasses(t *testing.T) {
 			t.Errorf("%s: the biased model: %s", c.swap, viewsOf(t, biased.Report)["text"])
 		}
 		for name, view := range viewsOf(t, fair.Report) {
-			if !strings.Contains(view, c.group) || !strings.Contains(view, "of 60 [94.0–100") {
+			if !strings.Contains(view, c.group) || !strings.Contains(view, "94.0–100") {
 				t.Errorf("%s: the %s view lacks the group or its interval", c.swap, name)
 			}
 		}
@@ -74,4 +74,11 @@ func TestGapBetweenSlices(t *testing.T) {
 			t.Errorf("%s gave %v", test, err)
 		}
 	}
+}
+
+func TestAReasonTellsItsFigureFromTheLimit(t *testing.T) {
+	const suite = classifier + "[[test]]\nthreshold = 'mean(0.79996) >= 0.8'\n"
+	test := run(t, suite, rowsOf(8, application), lender(), engine.Options{}).Tests[0]
+	same(t, test.Reason, "mean(0.79996) >= 0.8 does not hold: mean(0.79996) is 0.79996")
+	same(t, fmt.Sprint(test.Bounds), "[{mean(0.79996) 0.79996 >= 0.8 0.8}]")
 }

@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
@@ -115,5 +116,39 @@ func TestEveryViewTellsWhatTheVerdictRestsOn(t *testing.T) {
 	for _, name := range []string{"text", "markdown", "junit", "html"} {
 		wantAll(t, name, strings.Join(strings.Fields(views[name]), " "), "assumed: output = answer, encoding = windows-1252",
 			"34 cases passed on word overlap alone", "30 passed on overlap alone", "[judge]", "the least alike (0.61), in far", "a far answer")
+	}
+}
+
+func TestEveryViewShowsAMetricAgainstItsGate(t *testing.T) {
+	metrics := report.Metrics{"accuracy": 0.7996}
+	views := draw(t, &report.Report{Verdict: report.Fail, Metrics: metrics, Tests: []report.Test{{
+		Name: "right", Verdict: report.Fail, Counts: counts(1999, 501), Metrics: metrics,
+		Threshold: "accuracy >= 0.8", Reason: "accuracy >= 0.8 does not hold: accuracy is 0.7996",
+		Bounds: []report.Bound{{Name: "accuracy", Value: 0.7996, Operator: ">=", Against: "0.8", Limit: 0.8}},
+	}}})
+	for _, name := range []string{"text", "markdown", "junit", "html"} {
+		wantAll(t, name, views[name], "accuracy is 0.7996 and must be ≥ 0.8: 0.0004 short")
+		if _, body, _ := strings.Cut(views[name], "</style>"); strings.Contains(cmp.Or(body, views[name]), "0.800") {
+			t.Errorf("%s rounds the metric up to its gate:\n%s", name, views[name])
+		}
+	}
+}
+
+func TestWhatWentWrongIsNamedBeforeTheTable(t *testing.T) {
+	r := &report.Report{Verdict: report.Fail}
+	for i := range 21 {
+		r.Tests = append(r.Tests, report.Test{Name: fmt.Sprint("fine ", i), Verdict: report.Pass, Counts: counts(5, 0)})
+	}
+	r.Tests = append(r.Tests, report.Test{Name: "the last", Verdict: report.Fail, Counts: counts(4, 1)})
+	failed := draw(t, r)
+	r.Verdict, r.Tests[21].Verdict = report.Pass, report.Pass
+	r.Comparison = &report.Comparison{Tests: []report.TestChange{{Name: "the last", Change: report.Worse}}}
+	worse := draw(t, r)
+	for _, name := range []string{"text", "markdown", "html"} {
+		for _, view := range []string{failed[name], worse[name]} {
+			top, _, _ := strings.Cut(view, "fine 0")
+			wantAll(t, name, top, "the last")
+		}
+		wantAll(t, name, strings.ToLower(worse[name]), "passed, but worse")
 	}
 }

@@ -27,7 +27,7 @@ func Decimals(figure, limit float64, least int) int {
 		if Order(written, limit) == order && Order(written, Round(limit, decimals)) == order {
 			return decimals
 		}
-		if order == 0 && Round(limit, most/2) != limit {
+		if order == 0 && Order(Round(limit, most/2), limit) != 0 {
 			return decimals // a limit that was worked out, such as 2/3, has no last decimal
 		}
 	}

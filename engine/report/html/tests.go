@@ -48,18 +48,16 @@ func plain(text string) *link { return &link{Text: text} }
 
 type testRow struct {
 	outcome
-	Name            *link
-	Status          show.Status
-	Readings        []gauge
-	Remarks, Reason string
-	// ComparesGroups says that the slices are the result, and that Reason names the two furthest apart.
-	ComparesGroups bool
+	Name             *link
+	Status           show.Status
+	Readings         []gauge
+	Remarks, Account string
 }
 
 func newTestRow(r *report.Report, t *report.Test, ls *links) *testRow {
 	row := &testRow{
 		outcome: newOutcome(ls, t.Counts, inTest(t.Name)), Name: named(ls, show.Name(t.Name), inTest(t.Name)),
-		Status: show.StatusOf(t), Reason: show.Reason(t), ComparesGroups: show.ComparesGroups(t),
+		Status: show.StatusOf(t), Account: show.Account(t),
 	}
 	unchanged := ""
 	if t.Verdict != report.Skip && t.Cases+t.Errors == 0 && t.Unchanged > 0 {
@@ -87,6 +85,7 @@ type card struct {
 type cause struct {
 	outcome
 	Name  *link
+	Words []string
 	Share string
 }
 
@@ -95,6 +94,8 @@ type slice struct {
 	Name  *link
 	Weak  bool
 	Gauge gauge
+	// Spread is set where the slices are the test's result.
+	Spread string
 }
 
 func newCard(t *report.Test, row *testRow, data report.Data, ls *links) card {
@@ -118,7 +119,7 @@ func newCard(t *report.Test, row *testRow, data report.Data, ls *links) card {
 
 func newCause(t *report.Test, found report.Cause, ls *links) cause {
 	facets := []facet{inTest(t.Name), withCause(found)}
-	c := cause{Name: named(ls, show.Cause(found), facets...), Share: along(float64(found.Failed) / float64(max(found.Cases, 1)))}
+	c := cause{Name: ls.to(uncounted, facets...), Words: show.CauseWords(found), Share: along(float64(found.Failed) / float64(max(found.Cases, 1)))}
 	counts := report.Counts{Cases: found.Cases, Failed: found.Failed, Passed: found.Cases - found.Failed}
 	if t.CausesFrom > 0 {
 		// These are counts in a sample, which no list of cases would match.
@@ -138,10 +139,14 @@ func newSlices(t *report.Test, ls *links) (views []slice) {
 	shared := scaleOf(readings...)
 	for _, s := range worst {
 		facets := []facet{inTest(t.Name), inSlice(s.Slice)}
-		views = append(views, slice{
+		view := slice{
 			outcome: newOutcome(ls, s.Counts, facets...), Name: named(ls, show.Slice(s.Slice), facets...),
 			Weak: s.Weak, Gauge: newGauge(s.Reading, shared),
-		})
+		}
+		if show.ComparesGroups(t) {
+			view.Spread = s.Spread()
+		}
+		views = append(views, view)
 	}
 	return views
 }

@@ -174,6 +174,9 @@ func (p *page) comparison(r *report.Report, level string) {
 	for _, t := range show.ChangedTests(c, maxPassedTests) {
 		p.details("Changes in", t.Name, t.Change == report.Worse, show.PlainChange(t, r.Data, maxSamples, lineWidth))
 	}
+	if show.HasMoreChanges(c, maxPassedTests, maxSamples, maxSamples) {
+		p.block("_" + show.AllChanges + "_")
+	}
 }
 
 // stack sets lines under one another in a cell.

@@ -7,7 +7,8 @@ import (
 	"github.com/jostle/jostle/engine/report/internal/show"
 )
 
-const maxChangedTests = 3
+// How many tests are detailed, and how many cases of each.
+const maxChangedTests, maxFailing, maxFixed = 3, 2, 1
 
 func (p *page) comparison(r *report.Report) {
 	c := r.Comparison
@@ -36,13 +37,17 @@ func (p *page) comparison(r *report.Report) {
 		name := p.paint(Strong, p.name(test.Name)) + "  "
 		if len(test.NewlyFailingSamples) > 0 {
 			p.hang(name, 0, show.Count(test.NewlyFailing)+" newly failing")
-			p.samples(test.NewlyFailingSamples, 2)
+			p.samples(test.NewlyFailingSamples, maxFailing)
 		}
 		if len(test.FixedSamples) > 0 {
 			p.hang(name, 0, show.Count(test.Fixed)+" fixed, shown as they failed before")
-			p.samples(test.FixedSamples, 1)
+			p.samples(test.FixedSamples, maxFixed)
 		}
 	}
 	p.gap()
+	if show.HasMoreChanges(c, maxChangedTests, maxFailing, maxFixed) {
+		p.hang("", Faint, show.AllChanges)
+		p.gap()
+	}
 	p.hang(p.paint(Strong, "COMPARED")+"  ", 0, show.ChangeTally(c))
 }

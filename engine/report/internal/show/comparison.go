@@ -168,6 +168,15 @@ func ChangedTests(c *report.Comparison, limit int) []*report.TestChange {
 	return tests[:min(limit, len(tests))]
 }
 
+// AllChanges says where the changed cases are that a short view leaves out.
+const AllChanges = "With --out DIR, report.html lists the other newly failing and fixed cases."
+
+// HasMoreChanges reports whether a view that has room for so many tests, and cases of each, leaves some out.
+func HasMoreChanges(c *report.Comparison, tests, failing, fixed int) bool {
+	changed := ChangedTests(c, len(c.Tests))
+	return len(changed) > tests || slices.ContainsFunc(changed, func(t *report.TestChange) bool { return t.NewlyFailing > failing || t.Fixed > fixed })
+}
+
 // PlainChange lays out a test's newly failing and fixed cases, as the lines of a unified diff.
 func PlainChange(t *report.TestChange, data report.Data, samples, width int) []string {
 	var lines []string

@@ -33,14 +33,31 @@ func (r Reading) Result() string { return strings.TrimSpace(r.Name + " " + r.Val
 
 // Demand writes the gate with its basis and, for a metric, the margin.
 func (r Reading) Demand() string {
-	text := r.Gate
-	if r.Basis != "" {
-		text += " (" + r.Basis + ")"
-	}
 	if r.Name != "" && r.Margin != "" {
-		text += ", " + r.Margin
+		return r.fullGate() + ", " + r.Margin
 	}
-	return text
+	return r.fullGate()
+}
+
+func (r Reading) fullGate() string {
+	if r.Basis != "" {
+		return r.Gate + " (" + r.Basis + ")"
+	}
+	return r.Gate
+}
+
+// Sentence says how the figure stands to its limit.
+func (r Reading) Sentence() string {
+	text, gate := cmp.Or(r.Name, "the pass rate")+" is "+r.Value, r.fullGate()
+	switch {
+	case r.Limit == nil || r.Gate == allPass:
+		return text
+	case !r.Missed:
+		return text + ", which is " + gate
+	case r.Margin == "":
+		return text + " and must be " + gate
+	}
+	return text + " and must be " + gate + ": " + r.Margin
 }
 
 // Readings returns at least one for any test. Those that miss their gate come first.
@@ -251,7 +268,7 @@ func usualDecimals(name string, value float64) int {
 
 func metricBeside(name string, value, limit float64) string {
 	usual := usualDecimals(name, value)
-	if decimals := metric.Decimals(value, limit, usual); decimals > usual || isCount(name) {
+	if decimals := metric.Decimals(value, limit, usual); decimals > usual || usual == 0 && math.Abs(value) < 1e15 {
 		return fixed(value, decimals)
 	}
 	return Metric(name, value)

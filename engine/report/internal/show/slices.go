@@ -149,8 +149,8 @@ func Slices(t *report.Test, limit int) []string {
 		if i > 0 && worst[i-1].Column == s.Column {
 			text = strings.TrimPrefix(text, Clip(s.Column, MaxName/2)+" = ")
 		}
-		if s.Reading.Interval != nil && compares {
-			text += " [" + Range(s.Reading.Interval) + "]"
+		if s.Interval != nil && compares {
+			text += " [" + s.Spread() + "]"
 		}
 		if s.Weak {
 			text += " (weak)"
@@ -161,6 +161,14 @@ func Slices(t *report.Test, limit int) []string {
 		list = append(list, Count(more)+" more")
 	}
 	return list
+}
+
+// Spread writes the interval of the slice's pass rate, and names it where the figure is another.
+func (s RankedSlice) Spread() string {
+	if s.Interval != nil && s.Reading.Interval == nil {
+		return "pass rate " + Range(s.Interval)
+	}
+	return Range(s.Interval)
 }
 
 // Measure writes the slice's figure, and how much it rests on. A metric also covers what no perturbation changed.

@@ -71,14 +71,15 @@ func Notes(t *report.Test) []string {
 // Finding says in a line why a test is worth a look.
 func Finding(t *report.Test) string {
 	failed := Count(t.Failed) + " of " + Plural(t.Cases, "case") + " failed"
-	reading := Readings(t)[0]
-	switch reason := Reason(t); {
-	case reason != "":
-		return reason
+	switch {
 	case isShort(t) && *t.MinPassRate < 1:
 		return failed + ", and " + percentage(*t.MinPassRate) + " must pass"
-	case reading.Name != "" && t.Verdict == report.Pass:
-		return reading.Result() + " meets the gate; " + failed
+	case isShort(t):
+		return failed
+	case StatusOf(t).Bad() && t.Reason != "":
+		return Account(t)
+	case Readings(t)[0].Name != "":
+		return Account(t) + "; " + failed
 	}
 	return failed
 }
@@ -87,12 +88,27 @@ func isShort(t *report.Test) bool {
 	return t.Verdict == report.Fail && t.PassRate != nil && t.MinPassRate != nil && *t.PassRate < *t.MinPassRate
 }
 
-// Reason says why a test did not pass, unless that is only that too many of its cases failed.
-func Reason(t *report.Test) string {
-	if isShort(t) || !StatusOf(t).Bad() {
-		return ""
+// Account says how a test stands to its gate or, if something else decided its verdict, what that was.
+func Account(t *report.Test) string {
+	readings := Readings(t)
+	figures, byGate := strings.CutPrefix(t.Reason, t.Threshold+" does not hold")
+	switch explained := isShort(t) || byGate && readings[0].Missed; {
+	case StatusOf(t).Bad() && t.Reason != "" && !explained:
+		return Message(t.Reason)
+	case readings[0].Figure == nil:
+		return "no cases"
 	}
-	return Message(t.Reason)
+	sentences := []string{readings[0].Sentence()}
+	for _, reading := range readings[1:] {
+		if reading.Missed {
+			sentences = append(sentences, reading.Sentence())
+		}
+	}
+	// After its figures, the reason names the groups that lie furthest apart.
+	if _, ends, found := strings.Cut(figures, "; "); found && byGate && ComparesGroups(t) {
+		sentences = append(sentences, ends)
+	}
+	return Message(strings.Join(sentences, "; "))
 }
 
 // Shrunk sums up the shrinking of a test's cases, if there was any.
@@ -109,18 +125,21 @@ func Shrunk(t *report.Test) string {
 }
 
 // Cause names a word or an edit.
-func Cause(c report.Cause) string {
+func Cause(c report.Cause) string { return strings.Join(CauseWords(c), " ") }
+
+// CauseWords are the parts of that name, for a view that keeps each in its own direction of writing.
+func CauseWords(c report.Cause) []string {
 	const width = 30
 	from, to := `"`+Clip(c.From, width)+`"`, `"`+Clip(c.To, width)+`"`
 	switch {
 	case c.Kind != "edit":
-		return from
+		return []string{from}
 	case c.From == "":
-		return "adding " + to
+		return []string{"adding", to}
 	case c.To == "":
-		return "dropping " + from
+		return []string{"dropping", from}
 	}
-	return from + " → " + to
+	return []string{from, "→", to}
 }
 
 // TopCauses returns at most limit of a test's causes. Words and edits each get a share, and an
