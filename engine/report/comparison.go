@@ -71,6 +71,18 @@ type TestChange struct {
 	// The first few such cases, each from the run in which it failed.
 	NewlyFailingSamples []Case `json:"newly_failing_samples,omitempty"`
 	FixedSamples        []Case `json:"fixed_samples,omitempty"`
+
+	// newlyFailing and fixed have more of them, which are not stored.
+	newlyFailing, fixed []Case
+}
+
+// Cases returns the newly failing and the fixed cases, each from the run in which it failed: up to 2,000
+// of each kind from Compare, and only the samples from a report that was read back.
+func (t *TestChange) Cases() (newlyFailing, fixed []Case) {
+	if t.newlyFailing == nil && t.fixed == nil {
+		return t.NewlyFailingSamples, t.FixedSamples
+	}
+	return t.newlyFailing, t.fixed
 }
 
 // Outcome is a test's result in one of two runs.

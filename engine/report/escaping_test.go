@@ -36,7 +36,10 @@ func TestUsersTextStaysText(t *testing.T) {
 func checkViews(t rapid.TB, s string, plain map[string]string) {
 	views := draw(t, everyField(s))
 	for name, view := range views {
-		control := func(r rune) bool { return r != '\n' && r != 0x7f && unicode.IsControl(r) }
+		control := func(r rune) bool {
+			isLayout := r == '\n' || r == '\t' && name == "html"
+			return !isLayout && r != 0x7f && unicode.IsControl(r)
+		}
 		if !utf8.ValidString(view) || strings.ContainsFunc(view, control) || name != "json" && strings.ContainsAny(view, "\x7f\u202e\u2028") {
 			t.Fatalf("%q leaves a control character or an invalid byte in %s", s, name)
 		}

@@ -11,8 +11,12 @@ import (
 	"strings"
 )
 
-// maxChangeSamples is how many newly failing cases, and how many fixed ones, a test keeps.
-const maxChangeSamples = 10
+// maxChangeSamples is how many newly failing cases, and how many fixed ones, a test stores, and
+// maxChangeCases how many it keeps for the views.
+const (
+	maxChangeSamples = 10
+	maxChangeCases   = 2000
+)
 
 // basis is how much is known of the cases that two runs of a test share.
 type basis int
@@ -180,7 +184,7 @@ func (p *pairing) match(c *Case) {
 	case c.Verdict == Fail:
 		p.change.NewlyFailing++
 		p.rowChanges[c.Row]++
-		p.change.NewlyFailingSamples = keepSample(p.change.NewlyFailingSamples, c)
+		p.change.newlyFailing = keepCase(p.change.newlyFailing, c)
 	}
 	p.judged++
 }
@@ -196,16 +200,18 @@ func (p *pairing) findFixed(c *Case) {
 	if c.Verdict == Fail && later == Pass {
 		p.change.Fixed++
 		p.rowChanges[c.Row]--
-		p.change.FixedSamples = keepSample(p.change.FixedSamples, c)
+		p.change.fixed = keepCase(p.change.fixed, c)
 	}
 }
 
-func keepSample(samples []Case, c *Case) []Case {
-	if len(samples) < maxChangeSamples {
-		return append(samples, c.finite())
+func keepCase(cases []Case, c *Case) []Case {
+	if len(cases) < maxChangeCases {
+		return append(cases, c.finite())
 	}
-	return samples
+	return cases
 }
+
+func samplesOf(cases []Case) []Case { return slices.Clone(cases[:min(len(cases), maxChangeSamples)]) }
 
 // checkRecords gives up on a file that has lost failures, since each would be taken for a pass.
 func (p *pairing) checkRecords() {
@@ -223,6 +229,7 @@ func (p *pairing) result(unperturbed []MetricChange) TestChange {
 	if p.basis == nothingShared {
 		change = TestChange{}
 	}
+	change.NewlyFailingSamples, change.FixedSamples = samplesOf(change.newlyFailing), samplesOf(change.fixed)
 	change.Name, change.Note = p.after.Name, p.note
 	change.Before, change.After = outcomeOf(p.before), outcomeOf(p.after)
 	change.Metrics = metricChanges(p.before.Metrics, p.after.Metrics)

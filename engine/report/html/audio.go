@@ -4,76 +4,71 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
+	"slices"
 
 	"github.com/jostle/jostle/engine/report"
 )
 
 const (
 	// maxAudio bounds the bytes of all recordings on a page, and maxClip those of one.
-	maxAudio = 6 << 20
+	maxAudio = 9 << 20
 	maxClip  = 2 << 20
-	// maxClips stays well under the number of players that a browser allows.
-	maxClips = 200
 )
 
-// clip is a recording. It is embedded once; the other cases that have it carry only its ID.
-type clip struct {
-	ID     int
-	Source template.URL
-}
+// clip is a recording. It is embedded once, however many cases have it.
+type clip struct{ Source template.URL }
 
-// addAudio embeds recordings in turn from each group, with failures first, and returns how many
-// cases are left without theirs.
-func addAudio(groups []*group, open func(*report.Speech) (io.ReadCloser, error)) (silent int) {
+// addAudio embeds the recordings that there is room for, and counts the cases that are left without any.
+func addAudio(cases []*caseView, open func(*report.Speech) (io.ReadCloser, error)) (clips []clip, silent int) {
 	if open == nil {
-		return 0
+		return nil, 0
 	}
-	room, players := maxAudio, 0
-	embedded := map[[2]string]int{}
-	for _, v := range inTurn(groups) {
-		if v.speech == nil || v.speech.Audio == "" && v.speech.Clip == "" {
-			continue
-		}
-		key := [2]string{v.speech.Audio, v.speech.Clip}
-		id, seen := embedded[key]
-		switch {
-		case players >= maxClips || seen && id == 0:
-		case seen:
-			v.Audio = &clip{ID: id}
-		default:
-			if data := readWAV(open, v.speech, min(room, maxClip)); data != nil {
-				room -= len(data)
-				id = players + 1
-				v.Audio = &clip{ID: id, Source: template.URL("data:audio/wav;base64," + base64.StdEncoding.EncodeToString(data))}
+	room, numbers := maxAudio, map[[2]string]int{}
+	embed := func(s report.Speech) int {
+		key := [2]string{s.Audio, s.Clip}
+		if _, tried := numbers[key]; !tried {
+			numbers[key] = 0
+			if data := readWAV(open, &s, min(room, maxClip)); data != nil {
+				clips = append(clips, clip{template.URL("data:audio/wav;base64," + base64.StdEncoding.EncodeToString(data))})
+				numbers[key], room = len(clips), room-len(data)
 			}
-			embedded[key] = id
 		}
-		if v.Audio == nil {
+		return numbers[key]
+	}
+	for _, v := range inTurn(cases) {
+		if v.source.Audio != "" {
+			v.Clean = embed(report.Speech{Audio: v.source.Audio})
+		}
+		if v.source.Clip != "" {
+			v.Noisy = embed(v.source)
+		}
+		if v.Clean == 0 && v.Noisy == 0 {
 			silent++
-		} else {
-			players++
 		}
 	}
-	return silent
+	return clips, silent
 }
 
-func inTurn(groups []*group) []*caseView {
-	var failed, passed []*caseView
-	for i, more := 0, true; more; i++ {
-		more = false
-		for _, g := range groups {
-			if i >= len(g.Cases) {
-				continue
-			}
-			more = true
-			if v := g.Cases[i]; v.Status.Bad() {
-				failed = append(failed, v)
-			} else {
-				passed = append(passed, v)
-			}
+// inTurn takes in turn each test's next case with a perturbed recording, and the worst of all the others.
+func inTurn(cases []*caseView) []*speechView {
+	cases = slices.DeleteFunc(slices.Clone(cases), func(v *caseView) bool {
+		return v.Speech == nil || v.Speech.source.Audio == "" && v.Speech.source.Clip == ""
+	})
+	slices.SortStableFunc(cases, func(a, b *caseView) int { return b.Speech.Errors - a.Speech.Errors })
+	var turns [][]*speechView
+	taken := map[string]int{}
+	for _, v := range cases {
+		queue := ""
+		if v.Speech.source.Clip != "" {
+			queue = v.key.test
 		}
+		if taken[queue] == len(turns) {
+			turns = append(turns, nil)
+		}
+		turns[taken[queue]] = append(turns[taken[queue]], v.Speech)
+		taken[queue]++
 	}
-	return append(failed, passed...)
+	return slices.Concat(turns...)
 }
 
 // readWAV returns nil for a file that is too long or is no recording. A stored case can name any

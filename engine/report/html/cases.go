@@ -1,208 +1,145 @@
 package html
 
 import (
-	"iter"
+	"cmp"
+	"encoding/json"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/engine/report/internal/show"
 )
 
-const (
-	// maxCases is shared out among the tests, so that a test with many failures hides no other's.
-	maxCases = 2000
-	// maxCaseText bounds the bytes of text in all cases together.
-	maxCaseText = 4 << 20
-	lineWidth   = 600
-	maxWords    = 200
-	maxSlots    = 50
-)
-
 // caseList is the searchable part of the page.
 type caseList struct {
-	Groups []*group
-	// Shown and Total count cases, and Silent the recordings that there was no room for.
-	Shown, Total, Silent int
-}
-
-// Left counts the cases that the page leaves out.
-func (l caseList) Left() int { return l.Total - l.Shown }
-
-// group holds the cases of one test, or a speech task's unperturbed rows.
-type group struct {
-	Index int
-	Name  string
 	Cases []*caseView
-	// total is how many cases the run has for the group, and room how many of them the page takes.
-	total, room, textRoom int
+	// Shown counts them.
+	Shown int
+	// Notes say what the page leaves out.
+	Notes []string
+	Menus []menu
+	// Totals is JSON that has, for each filter of which the page lacks cases, how many the run has.
+	Totals string
+	// Spoken says that the cases can be sorted by their errors.
+	Spoken bool
+	Clips  []clip
 }
 
-type caseView struct {
-	Where, Message, Shrinking string
-	Status                    show.Status
-	// Lines show the minimal case if there is one, and Whole then has the case as it first failed.
-	Lines, Whole []show.Line
-	Words        []report.AlignedWord
-	MoreWords    int
-	Slots        []report.Slot
-	Audio        *clip
-	// Unperturbed says that the recording is the row's own, and not the one that the model heard.
-	Unperturbed bool
-	speech      *report.Speech
+// menu offers filters of which one can be chosen.
+type menu struct {
+	ID, Label, Any string
+	Choices        []choice
 }
 
-func newCaseView(c *report.Case, data report.Data, width int) *caseView {
-	small := show.Smallest(c)
-	v := &caseView{
-		Where: show.Where(c, data), Message: show.Message(small.Message), Shrinking: show.Shrinking(c),
-		Status: show.VerdictStatus(c.Verdict), Lines: show.Lines(small, data, width),
-	}
-	if small != c && !c.Redacted {
-		v.Whole = show.Lines(c, data, width)
-	}
-	if small.Speech != nil && !c.Redacted {
-		v.addSpeech(small, data, width)
-	}
-	return v
-}
+type choice struct{ Filter, Text string }
 
-// addSpeech draws the alignment and the slots in full, in place of their one-line forms.
-func (v *caseView) addSpeech(c *report.Case, data report.Data, width int) {
-	s := c.Speech
-	v.speech = &report.Speech{Audio: s.Audio, Clip: s.Clip}
-	v.Unperturbed = c.Original != nil && s.Clip == ""
-	if s.Speaker != "" {
-		v.Where += " · speaker " + show.Name(s.Speaker)
-	}
-	v.Words, v.MoreWords = firstWords(s.Alignment)
-	v.Slots = s.Slots[:min(len(s.Slots), maxSlots)]
-	v.Lines = slices.Concat(show.Inputs(c, data, width), show.Intent(s, width), show.Outputs(c, width))
-}
+func (m *menu) add(f facet, text string) { m.Choices = append(m.Choices, choice{f.String(), text}) }
 
-func (v *caseView) size() int {
-	const markup = 40
-	size := len(v.Message) + markup*(len(v.Words)+len(v.Slots))
-	for _, l := range slices.Concat(v.Lines, v.Whole) {
-		for _, part := range l.Parts {
-			size += len(part.Text) + markup
-		}
-	}
-	return size
-}
-
-func newCaseList(r *report.Report, options Options, _ *links) (caseList, error) {
-	var list caseList
-	byTest := map[string]*group{}
-	for i := range r.Tests {
-		if t := &r.Tests[i]; t.Failed+t.Errors > 0 {
-			byTest[t.Name] = &group{Index: i, Name: show.Name(t.Name), total: t.Failed + t.Errors}
-			list.Groups = append(list.Groups, byTest[t.Name])
-		}
-	}
-	// The tests that decide the verdict come first.
-	rank := func(g *group) int {
-		if show.StatusOf(&r.Tests[g.Index]).Bad() {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(list.Groups, func(a, b *group) int { return rank(a) - rank(b) })
-	rows := &group{Index: len(r.Tests), Name: "unperturbed rows", total: r.Rows}
-	if options.Rows != nil {
-		list.Groups = append(list.Groups, rows)
-	}
-	shareRoom(list.Groups)
+// newCaseList picks the page's cases, and tells each link how many of its own are among them.
+func newCaseList(r *report.Report, options Options, ls *links) (caseList, error) {
+	p := newPicker(r, ls)
+	p.pickChanges()
 	if options.Cases == nil {
 		options.Cases = samples(r)
 	}
-	failures := func(c *report.Case) *group {
-		if c.Verdict == report.Fail || c.Verdict == report.Error {
-			return byTest[c.Test]
-		}
-		return nil
-	}
-	if err := fill(options.Cases, failures, len(byTest), r.Data); err != nil {
-		return list, err
+	if err := p.pickFrom(options.Cases, false); err != nil {
+		return caseList{}, err
 	}
 	if options.Rows != nil {
-		if err := fill(options.Rows, func(*report.Case) *group { return rows }, 1, r.Data); err != nil {
-			return list, err
+		if err := p.pickFrom(options.Rows, true); err != nil {
+			return caseList{}, err
 		}
 	}
-	for _, g := range list.Groups {
-		list.Shown += len(g.Cases)
-		list.Total += max(g.total, len(g.Cases))
+	for _, l := range ls.all {
+		if q := p.byAddress[l.Href]; q != nil {
+			l.Held = q.used.cases
+		}
 	}
-	list.Silent = addAudio(list.Groups, options.Audio)
-	return list, nil
+	list := caseList{Cases: inOrder(r, p.kept), Shown: len(p.kept)}
+	list.Menus = menusOf(list.Cases)
+	list.Spoken = slices.ContainsFunc(list.Cases, func(v *caseView) bool { return v.Speech != nil })
+	list.Notes = leftOut(r, list.Cases)
+	var silent int
+	if list.Clips, silent = addAudio(list.Cases, options.Audio); silent > 0 {
+		list.Notes = append(list.Notes, "No audio is embedded for "+show.Plural(silent, "case")+".")
+	}
+	totals := map[string]int{}
+	for _, q := range p.byAddress {
+		if q.used.cases < q.count {
+			totals[query(q.facets)] = q.count
+		}
+	}
+	encoded, err := json.Marshal(totals)
+	list.Totals = string(encoded)
+	return list, err
 }
 
-// shareRoom gives each group an equal share, and passes on what the small ones do not need.
-func shareRoom(groups []*group) {
-	left := maxCases
-	for i, g := range slices.SortedStableFunc(slices.Values(groups), func(a, b *group) int { return a.total - b.total }) {
-		g.room = max(1, min(g.total, left/(len(groups)-i)))
-		g.textRoom = maxCaseText / len(groups)
-		left -= g.room
+// inOrder puts first the tests that decide the verdict, and last what no test failed.
+func inOrder(r *report.Report, kept map[caseKey]*caseView) []*caseView {
+	places := map[string]int{"": 2 * len(r.Tests)}
+	for i := range r.Tests {
+		if places[r.Tests[i].Name] = i; !show.StatusOf(&r.Tests[i]).Bad() {
+			places[r.Tests[i].Name] += len(r.Tests)
+		}
 	}
+	stage := func(v *caseView) int {
+		return slices.Index([]report.Verdict{fixedVerdict, report.Pass}, v.verdict)
+	}
+	return slices.SortedFunc(maps.Values(kept), func(a, b *caseView) int {
+		return cmp.Or(stage(a)-stage(b), places[a.key.test]-places[b.key.test], a.key.row-b.key.row, a.key.variant-b.key.variant, cmp.Compare(a.key.test, b.key.test))
+	})
 }
 
-// fill reads cases until each of the open groups is full.
-func fill(cases iter.Seq2[report.Case, error], groupOf func(*report.Case) *group, open int, data report.Data) error {
-	if open == 0 {
-		return nil
-	}
-	full := func(g *group) bool { return len(g.Cases) >= g.room || g.textRoom <= 0 }
-	for c, err := range cases {
-		if err != nil {
-			return err
+func menusOf(cases []*caseView) []menu {
+	tests := menu{ID: "test", Label: "Test", Any: "Every test"}
+	present := map[facet]bool{}
+	for _, v := range cases {
+		if source := v.facets[0]; !present[source] {
+			tests.add(source, v.Source)
 		}
-		g := groupOf(&c)
-		if g == nil || full(g) {
-			continue
-		}
-		view := newCaseView(&c, data, lineWidth)
-		g.Cases, g.textRoom = append(g.Cases, view), g.textRoom-view.size()
-		if full(g) {
-			if open--; open == 0 {
-				break
-			}
+		for _, f := range v.facets {
+			present[f] = true
 		}
 	}
-	return nil
+	verdicts := menu{ID: "kind", Label: "Verdict", Any: "Any verdict"}
+	for _, offered := range []struct {
+		facet
+		text string
+	}{
+		{withVerdict(report.Fail), "Failed"}, {withVerdict(report.Error), "Broke"}, {withVerdict(report.Pass), "Passed"},
+		{newlyFailing(), "Newly failing"}, {fixed(), "Fixed"},
+	} {
+		if present[offered.facet] {
+			verdicts.add(offered.facet, offered.text)
+		}
+	}
+	return []menu{tests, verdicts}
 }
 
-func samples(r *report.Report) iter.Seq2[report.Case, error] {
-	return func(yield func(report.Case, error) bool) {
-		for i := range r.Tests {
-			for _, c := range r.Tests[i].Samples {
-				c.Test = r.Tests[i].Name
-				if !yield(c, nil) {
-					return
-				}
-			}
+func leftOut(r *report.Report, cases []*caseView) (notes []string) {
+	var failures, heldFailures, heldRows int
+	for i := range r.Tests {
+		failures += r.Tests[i].Failed + r.Tests[i].Errors
+	}
+	for _, v := range cases {
+		if v.key.test == "" {
+			heldRows++
+		} else if v.Status.Bad() {
+			heldFailures++
 		}
 	}
-}
-
-// firstWords takes apart the runs of hits that a long alignment has, up to maxWords.
-func firstWords(alignment []report.AlignedWord) (words []report.AlignedWord, more int) {
-	add := func(word report.AlignedWord) {
-		if len(words) < maxWords {
-			words = append(words, word)
-		} else {
-			more++
-		}
+	if heldFailures < failures {
+		notes = append(notes, "Of the failed cases, "+show.Count(heldFailures)+" of "+show.Count(failures)+" are here, which leaves out "+
+			show.Count(failures-heldFailures)+". The run's folder has them all.")
 	}
-	for _, step := range alignment {
-		if step.Op != report.OpHit {
-			add(step)
-			continue
-		}
-		for word := range strings.SplitSeq(step.Expected, " ") {
-			add(report.AlignedWord{Op: report.OpHit, Expected: word, Actual: word})
-		}
+	switch {
+	case heldRows == 0 || heldRows >= r.Rows:
+	case isSpoken(r):
+		notes = append(notes, "Of the unperturbed rows, "+show.Count(heldRows)+" of "+show.Count(r.Rows)+" are here, the worst among them.")
+	case r.AllCases:
+		notes = append(notes, "Of the unperturbed rows, "+show.Count(heldRows)+" of "+show.Count(r.Rows)+" are here.")
+	default:
+		notes = append(notes, "Unperturbed rows with a right answer are recorded only with --all-cases.")
 	}
-	return words, more
+	return notes
 }

@@ -17,6 +17,8 @@ func (f facet) String() string { return url.QueryEscape(f.key) + "=" + url.Query
 func inTest(name string) facet { return facet{"test", name} }
 func inRows() facet            { return facet{"rows", "unperturbed"} }
 
+func inRow(number int) facet { return facet{"row", strconv.Itoa(number)} }
+
 func withVerdict(v report.Verdict) facet { return facet{"verdict", string(v)} }
 
 // newlyFailing and fixed pick what changed since the baseline. A fixed case has no other verdict.
@@ -37,6 +39,10 @@ func withCause(c report.Cause) facet {
 func expecting(label string) facet { return facet{"expected", label} }
 func answering(label string) facet { return facet{"got", label} }
 
+// missing picks the rows that expect a label and did not get it, and spurious those that got it unexpectedly.
+func missing(label string) facet  { return facet{"missed", label} }
+func spurious(label string) facet { return facet{"spurious", label} }
+
 // choosing and rightAt pick by the place of an option, from 0.
 func choosing(place int) facet { return facet{"chosen position", strconv.Itoa(place + 1)} }
 func rightAt(place int) facet  { return facet{"right position", strconv.Itoa(place + 1)} }
@@ -55,5 +61,6 @@ func bySpeaker(name string) facet { return facet{"speaker", name} }
 // withSlot picks the rows in which a slot had an outcome, such as report.OpDeletion.
 func withSlot(name, op string) facet { return facet{"slot", name + ": " + op} }
 
-// wrongIn picks the speech rows whose transcript, intent or nlu (intent and slots) is wrong.
+// wrongIn picks the speech rows whose transcript, intent or nlu (intent and slots) is wrong. An
+// origin may come first, as in "grammar nlu".
 func wrongIn(part string) facet { return facet{"wrong", part} }

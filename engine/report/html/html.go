@@ -22,9 +22,9 @@ var assets embed.FS
 type Options struct {
 	// Cases are the lines of cases.jsonl. Without them, the page shows the report's samples.
 	Cases iter.Seq2[report.Case, error]
-	// Rows are the lines of rows.jsonl, which a speech task has.
+	// Rows are the lines of rows.jsonl, if the run has one.
 	Rows iter.Seq2[report.Case, error]
-	// Audio opens the recording that the model heard in a case. The page embeds it if it is a WAV
+	// Audio opens a Speech's Clip or, where it has none, its Audio. The page embeds it if it is a WAV
 	// file and there is room; a case whose recording cannot be opened is shown without it.
 	Audio func(*report.Speech) (io.ReadCloser, error)
 }
@@ -47,16 +47,11 @@ type frame struct {
 
 // draw writes a template for a page that embeds the frame.
 func (p *frame) draw(w io.Writer, name string, content any) error {
-	style, err := assets.ReadFile("assets/page.css")
+	style, err := concatenate("page.css", "cases.css", "figures.css")
 	if err != nil {
 		return err
 	}
-	figures, err := assets.ReadFile("assets/figures.css")
-	if err != nil {
-		return err
-	}
-	style = append(style, figures...)
-	script, err := assets.ReadFile("assets/page.js")
+	script, err := concatenate("page.js", "texts.js", "list.js")
 	if err != nil {
 		return err
 	}
@@ -71,6 +66,17 @@ func (p *frame) draw(w io.Writer, name string, content any) error {
 		return err
 	}
 	return layout.Execute(w, content)
+}
+
+func concatenate(names ...string) (all []byte, err error) {
+	for _, name := range names {
+		text, err := assets.ReadFile("assets/" + name)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, text...)
+	}
+	return all, nil
 }
 
 // policyHash hashes text as a browser reads it, also from a checkout with Windows line endings.

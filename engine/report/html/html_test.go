@@ -54,7 +54,7 @@ func TestLongTextsLeaveThePageSmall(t *testing.T) {
 }
 
 func TestAudioIsEmbeddedOnceAndWithinItsBudget(t *testing.T) {
-	paths := []string{"notes.txt", "missing", "1", "1", "2", "3", "4", "redacted"}
+	paths := []string{"notes.txt", "missing", "1", "1", "2", "3", "4", "5", "6", "redacted"}
 	r, options := failures(len(paths), func(c *report.Case) {
 		c.Speech, c.Redacted = &report.Speech{Audio: paths[c.Row-1]}, c.Row == len(paths)
 	})
@@ -67,11 +67,11 @@ func TestAudioIsEmbeddedOnceAndWithinItsBudget(t *testing.T) {
 		case "notes.txt":
 			return io.NopCloser(strings.NewReader("this is no recording")), nil
 		}
-		return io.NopCloser(strings.NewReader("RIFF....WAVE" + strings.Repeat(s.Audio, maxAudio/3-100))), nil
+		return io.NopCloser(strings.NewReader("RIFF....WAVE" + strings.Repeat(s.Audio, maxAudio/5-100))), nil
 	}
 	page := drawn(t, r, options)
-	players, sources := strings.Count(page, "<audio "), strings.Count(page, `src="data:audio/wav;base64,`)
-	if players != 4 || sources != 3 || !strings.Contains(page, "No audio is embedded for 3 cases") {
+	players, sources := strings.Count(page, "<p data-clip="), strings.Count(page, `src="data:audio/wav;base64,`)
+	if players != 6 || sources != 5 || !strings.Contains(page, "No audio is embedded for 3 cases") {
 		t.Errorf("%d players and %d recordings", players, sources)
 	}
 }
@@ -82,8 +82,8 @@ func TestALargeConfusionMatrixKeepsTheConfusedLabels(t *testing.T) {
 		matrix.Labels, matrix.Counts = append(matrix.Labels, fmt.Sprint(i)), append(matrix.Counts, make([]int, 100))
 	}
 	matrix.Counts[98][99] = 7
-	got := newConfusion(&report.Details{Confusion: matrix})
-	if last := maxConfusionLabels - 1; got.More != 100-maxConfusionLabels || got.Labels[last] != "99" || got.Rows[last-1][last].Count != 7 {
+	got := newConfusion(&report.Details{Confusion: matrix}, &links{})
+	if last := maxConfusionLabels - 1; got.More != 100-maxConfusionLabels || got.Labels[last] != "99" || got.Rows[last-1][last].Cases.Count != 7 {
 		t.Errorf("%+v", got)
 	}
 }
@@ -92,7 +92,7 @@ func TestANoiseCurveHasRoomForAnErrorRateOverOne(t *testing.T) {
 	level := func(snr, wer float64) *report.Test {
 		return &report.Test{Sweep: &report.Sweep{Value: snr}, Metrics: report.Metrics{"wer": wer}}
 	}
-	c := noiseCurve([]*report.Test{level(20, 0), level(0, 2), level(10, 1)})
+	c := noiseCurve([]*report.Test{level(20, 0), level(0, 2), level(10, 1)}, &links{})
 	if want := "40.0,10.0 183.0,95.0 326.0,180.0 "; c.Series[0].Line != want {
 		t.Errorf("got %q, want %q", c.Series[0].Line, want)
 	}

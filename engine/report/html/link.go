@@ -39,7 +39,7 @@ func (ls *links) to(count int, facets ...facet) *link {
 }
 
 // address is the fragment that opens the case list with these filters.
-func address(facets ...facet) string { return "#cases?" + query(facets) }
+func address(facets ...facet) string { return strings.TrimSuffix("#cases?"+query(facets), "?") }
 
 func query(facets []facet) string {
 	pairs := make([]string, len(facets))

@@ -101,6 +101,11 @@ func (p *tab) do(actions ...chromedp.Action[chromedp.Void]) {
 	must(p.T, chromedp.Do(p.ctx, actions...))
 }
 
+func (p *tab) click(selector string) {
+	p.Helper()
+	p.value(fmt.Sprintf("document.querySelector(%q).click()", selector))
+}
+
 func (p *tab) press(keys string) { p.do(chromedp.KeyEvent(keys)) }
 
 // find searches by the shortcut. The driver types a slash that a browser would not, hence the Escape.
@@ -132,11 +137,17 @@ func visible(selector string) string {
 	return fmt.Sprintf("[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).length", selector)
 }
 
+func (p *tab) emulate(media emulation.SetEmulatedMediaParams) {
+	p.Helper()
+	_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, media)
+	must(p.T, err)
+}
+
+func (p *tab) print() { p.emulate(emulation.SetEmulatedMediaParams{Media: "print"}) }
+
 func (p *tab) look(scheme string, width int64) {
 	p.Helper()
-	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-	_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
-	must(p.T, err)
+	p.emulate(emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
 	p.do(chromedp.EmulateViewport(width, 900))
 	p.want("document.documentElement.scrollWidth <= innerWidth", true)
 	if *screenshots != "" {

@@ -17,7 +17,11 @@ const maxInputs = 8
 type Part struct {
 	Text   string
 	Marked bool
+	// Note says that the words are jostle's, and not the data's or the model's.
+	Note bool
 }
+
+func note(text string) Part { return Part{Text: text, Note: true} }
 
 // Line is a labelled line of a case. Sign is "-" for what should have held, "+" for what came
 // instead, and otherwise empty.
@@ -40,14 +44,17 @@ func (l Line) Plain() string {
 	return b.String()
 }
 
-// Where names a case's row and, where the data has several files, its file and line.
+// Where names a case's row and, where that says more, its file and line.
 func Where(c *report.Case, data report.Data) string {
 	var known []string
 	if c.ID != "" {
 		known = append(known, Clip(c.ID, MaxName/2))
 	}
-	if len(data.Files) > 1 && c.File != "" {
-		known = append(known, strings.TrimSuffix(fmt.Sprintf("%s:%d", Message(c.File), c.Line), ":0"))
+	// A perturbed text is in no file, so its line is of less use.
+	if c.File != "" && c.Line > 0 && (c.Original == nil || len(data.Files) > 1) {
+		known = append(known, fmt.Sprintf("%s:%d", Message(c.File), c.Line))
+	} else if c.File != "" && len(data.Files) > 1 {
+		known = append(known, Message(c.File))
 	}
 	if c.Group != "" {
 		known = append(known, Clip(c.Group, MaxName/2)+" swapped in")
@@ -91,6 +98,7 @@ func Smallest(c *report.Case) *report.Case {
 	small, m := *c, c.Minimal
 	small.Input, small.Output, small.Edits, small.Message = m.Input, m.Output, m.Edits, m.Message
 	small.Span, small.Entities, small.Speech, small.Score = m.Span, m.Entities, m.Speech, nil
+	small.Matches, small.Scores = m.Matches, m.Scores
 	// The exchange is that of the case as it first failed.
 	small.Exchange = report.Exchange{}
 	if small.Lists, small.ToolCalls = m.Lists, m.ToolCalls; m.Expected != nil {
@@ -102,18 +110,19 @@ func Smallest(c *report.Case) *report.Case {
 // Lines lays out a case's texts, each in about width characters.
 func Lines(c *report.Case, data report.Data, width int) []Line {
 	if c.Redacted {
-		return []Line{{Parts: []Part{{Text: "(text redacted)"}}}}
+		return []Line{{Parts: []Part{note("(text redacted)")}}}
 	}
-	if c.Span != nil && c.Original == nil && c.Input == c.Span.Text {
+	inputIsMatched := slices.ContainsFunc(matchesOf(c), func(m report.Matches) bool { return c.Input == m.Text })
+	if inputIsMatched && c.Original == nil {
 		return Outputs(c, width)
 	}
-	return slices.Concat(Inputs(c, data, width), speechLines(c.Speech, width), Outputs(c, width), exchangeLines(c, width))
+	return slices.Concat(Inputs(c, data, width), speechLines(c, width), Outputs(c, width), exchangeLines(c, width))
 }
 
 // exchangeLines lays out a refusal and the judge's reasons, unless the case's message has them.
 func exchangeLines(c *report.Case, width int) (lines []Line) {
 	add := func(label, text string) {
-		if !strings.Contains(c.Message, text) {
+		if text != "" && (width == Whole || !strings.Contains(c.Message, text)) {
 			lines = append(lines, plainLine(label, text, width))
 		}
 	}
@@ -135,7 +144,10 @@ func Inputs(c *report.Case, data report.Data, width int) []Line {
 		originals = inputTexts(c.Original.Input)
 	}
 	var lines []Line
-	for i, text := range texts[:min(len(texts), maxInputs)] {
+	if width != Whole {
+		texts = texts[:min(len(texts), maxInputs)]
+	}
+	for i, text := range texts {
 		label := ""
 		if len(texts) > 1 && i < len(data.Inputs) {
 			label = Clip(data.Inputs[i], 16)
@@ -152,7 +164,9 @@ func Inputs(c *report.Case, data report.Data, width int) []Line {
 
 func editedLines(oldLabel, newLabel, original, text string, edits []report.Edit, width int) []Line {
 	pieces, ok := editPieces(original, edits)
-	if !ok || newText(pieces) != text {
+	if ok && newText(pieces) == text {
+		pieces, _ = editPieces(original, spellEdits(edits))
+	} else {
 		pieces = textPieces(original, text)
 	}
 	return pair(oldLabel, newLabel, pieces, width)
@@ -182,18 +196,21 @@ func inputTexts(input any) []string {
 	return []string{Value(input)}
 }
 
-// Outputs lays out what the model answered, leaving out what the case's message already quotes.
+// Outputs lays out what the model answered. Short of Whole, it leaves out what the case's message already quotes.
 func Outputs(c *report.Case, width int) []Line {
-	if c.Span != nil {
-		return []Line{spanLine(c, width)}
+	if matches := matchesOf(c); matches != nil {
+		return matchLines(c, matches, width)
 	}
-	c = withCalls(c)
+	quoted := func(value string) bool {
+		return width != Whole && length(value) <= MaxName && strings.Contains(c.Message, strconv.Quote(value))
+	}
+	c = withCalls(c, width)
 	if c.Verdict == report.Error && c.Output == nil {
 		return nil
 	}
 	// An alignment or an intent already shows the answer.
-	if s := c.Speech; s != nil && (len(s.Alignment) > 0 || s.Intent != "") {
-		if c.Original == nil || quotes(c.Message, Value(c.Original.Output)) {
+	if s := c.Speech; s != nil && (len(s.Alignment) > 0 || s.Intent != "" || reheard(c)) {
+		if c.Original == nil || reheard(c) || quoted(Value(c.Original.Output)) {
 			return nil
 		}
 		return []Line{plainLine("was", Value(c.Original.Output), width)}
@@ -209,17 +226,18 @@ func Outputs(c *report.Case, width int) []Line {
 		output = entityList(c.Input, c.Entities)
 	}
 	label, own, other := "expected", "output", c.Expected
+	var otherScore *float64
 	if c.Original != nil {
-		label, own, other = "was", "now", c.Original.Output
+		label, own, other, otherScore = "was", "now", c.Original.Output, c.Original.Score
 	}
 	switch {
-	case quotes(c.Message, output) && (other == nil || quotes(c.Message, Value(other))):
+	case quoted(output) && (other == nil || quoted(Value(other))):
 		return nil
 	case other == nil || Value(other) == output:
-		return []Line{plainLine("output", output, width)}
+		return []Line{withScore(plainLine("output", output, width), c.Score, width)}
 	case c.Original == nil && c.Verdict != report.Pass, !strings.Contains(output, " "):
 		// These texts may share nothing, and so have no diff worth showing.
-		return []Line{plainLine(label, Value(other), width), plainLine(own, output, width)}
+		return []Line{withScore(plainLine(label, Value(other), width), otherScore, width), withScore(plainLine(own, output, width), c.Score, width)}
 	}
 	lines := pair(label, own, textPieces(Value(other), output), width)
 	for i := range lines {
@@ -231,23 +249,11 @@ func Outputs(c *report.Case, width int) []Line {
 	return lines
 }
 
-func quotes(message, value string) bool {
-	return length(value) <= MaxName && strings.Contains(message, strconv.Quote(value))
-}
-
-func spanLine(c *report.Case, width int) Line {
-	label, text := Clip(cmp.Or(c.Span.Column, "output"), 16), []rune(c.Span.Text)
-	if c.Span.Column == "" && c.Span.Text == "" {
-		text = []rune(Value(c.Output))
+func withScore(l Line, score *float64, width int) Line {
+	if score != nil && width == Whole {
+		l.Parts = append(l.Parts, note(" score "+Number(*score)))
 	}
-	start, end := c.Span.Start, c.Span.End
-	if start < 0 || end <= start || end > len(text) {
-		return plainLine(label, string(text), width)
-	}
-	match := string(text[start:end])
-	pieces := []piece{kept(string(text[:start])), {old: match, new: match, changed: true}, kept(string(text[end:]))}
-	parts, _ := sides(pieces, lineWidth(label, width))
-	return Line{Label: label, Parts: parts}
+	return l
 }
 
 func entityList(input any, entities []report.Entity) string {
@@ -269,7 +275,13 @@ func entityList(input any, entities []report.Entity) string {
 }
 
 func plainLine(label, text string, width int) Line {
-	return Line{Label: label, Parts: []Part{{Text: cmp.Or(Clip(text, lineWidth(label, width)), "(empty)")}}}
+	switch {
+	case text == "":
+		return Line{Label: label, Parts: []Part{note("(empty)")}}
+	case width == Whole:
+		return Line{Label: label, Parts: []Part{{Text: Paragraphs(text, maxWhole)}}}
+	}
+	return Line{Label: label, Parts: []Part{{Text: Clip(text, lineWidth(label, width))}}}
 }
 
 func pair(oldLabel, newLabel string, pieces []piece, width int) []Line {
@@ -279,6 +291,9 @@ func pair(oldLabel, newLabel string, pieces []piece, width int) []Line {
 
 // lineWidth leaves room for a label, padded to the longest of the usual ones.
 func lineWidth(label string, width int) int {
+	if width == Whole {
+		return Whole
+	}
 	if label != "" {
 		width -= max(length(label), len("expected")) + 2
 	}

@@ -45,6 +45,15 @@ func editPieces(original string, edits []report.Edit) ([]piece, bool) {
 	return joinChanges(append(pieces, kept(string(text[done:])))), true
 }
 
+// spellEdits writes out what the edits insert that cannot be seen, even where it would pass for ordinary spelling.
+func spellEdits(edits []report.Edit) []report.Edit {
+	edits = slices.Clone(edits)
+	for i := range edits {
+		edits[i].Text = speltOut(edits[i].Text)
+	}
+	return edits
+}
+
 func widen(text []rune, e report.Edit, low, high int) (start, end int) {
 	start, end = e.Start, e.End
 	inside := start > 0 && end < len(text) && inWord(text[start-1]) && inWord(text[end])
@@ -60,11 +69,17 @@ func widen(text []rune, e report.Edit, low, high int) (start, end int) {
 	for right && end < min(high, e.End+maxWidening) && inWord(text[end]) {
 		end++
 	}
+	for start > max(low, e.Start-2*maxWidening) && start < len(text) && splitsLetter(text[start-1], text[start]) {
+		start--
+	}
+	for end < min(high, e.End+2*maxWidening) && end > 0 && splitsLetter(text[end-1], text[end]) {
+		end++
+	}
 	return start, end
 }
 
 func inWord(r rune) bool {
-	return unicode.In(r, unicode.L, unicode.M, unicode.N) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+	return r == nonJoiner || unicode.In(r, unicode.L, unicode.M, unicode.N) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
 }
 
 // joinChanges makes one change of those that touch or have only a space between them.
@@ -106,12 +121,12 @@ func textPieces(old, new string) []piece {
 	if old == new {
 		return []piece{kept(old)}
 	}
-	pieces, _ := editPieces(old, []report.Edit{{Start: start, End: len(a) - end, Text: string(b[start : len(b)-end])}})
+	pieces, _ := editPieces(old, []report.Edit{{Start: start, End: len(a) - end, Text: speltOut(string(b[start : len(b)-end]))}})
 	return pieces
 }
 
 // visiblePiece also shows the changes that an eye would miss: of spaces, and to look-alike letters.
-func visiblePiece(p piece) piece {
+func visiblePiece(before, p piece, breaks bool) piece {
 	if p.changed && isASCII(p.old) && length(p.old) == length(p.new) {
 		var b strings.Builder
 		for _, r := range p.new {
@@ -126,7 +141,10 @@ func visiblePiece(p piece) piece {
 	if p.changed && strings.Trim(p.old+p.new, " ") == "" {
 		p.old, p.new = strings.ReplaceAll(p.old, " ", "␣"), strings.ReplaceAll(p.new, " ", "␣")
 	}
-	return piece{old: Visible(p.old), new: Visible(p.new), changed: p.changed}
+	if p.changed && strings.TrimSpace(p.new) == "" {
+		p.old = speltOut(p.old)
+	}
+	return piece{old: visibleAfter(before.old, p.old, breaks), new: visibleAfter(before.new, p.new, breaks), changed: p.changed}
 }
 
 func isASCII(text string) bool {
@@ -136,9 +154,14 @@ func isASCII(text string) bool {
 // sides lays pieces out as two lines of at most width characters, counting two for each mark.
 // Unchanged text gives way first, and equally in both lines.
 func sides(pieces []piece, width int) (old, new []Part) {
+	breaks := width == Whole
+	if breaks {
+		width = maxWhole
+	}
 	pieces = slices.Clone(pieces[:min(len(pieces), width)])
-	for i := range pieces {
-		pieces[i] = visiblePiece(pieces[i])
+	var before piece
+	for i, p := range pieces {
+		pieces[i], before = visiblePiece(before, p, breaks), p
 	}
 	const leastContext = 12
 	for context := width; ; context -= max(1, context/8) {
@@ -167,6 +190,12 @@ func around(text string, context int, start, end bool) string {
 	}
 	if keepStart+keepEnd+1 >= len(runes) {
 		return text
+	}
+	for keepStart > 0 && splitsLetter(runes[keepStart-1], runes[keepStart]) {
+		keepStart--
+	}
+	for keepEnd > 0 && splitsLetter(runes[len(runes)-keepEnd-1], runes[len(runes)-keepEnd]) {
+		keepEnd--
 	}
 	first, last := string(runes[:keepStart]), string(runes[len(runes)-keepEnd:])
 	if i := strings.LastIndexByte(first, ' '); i >= 0 && len(first)-i <= maxWidening {

@@ -24,7 +24,11 @@ func listLines(c *report.Case, width int) (lines []Line) {
 			before = itemsOf(list, c.Original.Lists)
 		}
 		edits := slices.DeleteFunc(slices.Clone(c.Edits), func(e report.Edit) bool { return e.List != list })
-		lines = append(lines, abridge(diffItems(before, after, edits, width), list)...)
+		diff := diffItems(before, after, edits, width)
+		if width != Whole {
+			diff = abridge(diff, list)
+		}
+		lines = append(lines, diff...)
 	}
 	if i := slices.IndexFunc(c.Edits, func(e report.Edit) bool { return e.Kind == "separator" }); i >= 0 {
 		lines = append(lines, Line{Sign: "+", Label: "between", Parts: []Part{{Text: `"` + Clip(c.Edits[i].Text, 16) + `"`, Marked: true}}})
@@ -54,6 +58,21 @@ func itemsOf(list string, lists report.Lists) (items []item) {
 		}
 	}
 	return items
+}
+
+// EditedText returns the text of an input to which an edit applies.
+func EditedText(original *report.Side, e report.Edit) string {
+	texts, at := inputTexts(original.Input), e.Column
+	if e.List != "" {
+		texts, at = nil, e.Item
+		for _, it := range itemsOf(e.List, original.Lists) {
+			texts = append(texts, it.text)
+		}
+	}
+	if at < 0 || at >= len(texts) {
+		return ""
+	}
+	return texts[at]
 }
 
 // replay returns the original index of each item after the edits, and those that an edit took from their place.

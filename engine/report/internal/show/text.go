@@ -1,5 +1,5 @@
 // Package show decides what the views of a run say, so that all of them say the same. Every string
-// that it returns is one line of visible characters; each view adds its own format's escaping.
+// that it returns is one line of visible characters, except at the width Whole; each view adds its own format's escaping.
 package show
 
 import (
@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/jostle/jostle/rules/record"
@@ -20,40 +19,22 @@ const (
 	MaxMessage = 600
 )
 
+// Whole, as a width, asks for texts with their line breaks, and with nothing left out short of maxWhole characters.
+const (
+	Whole    = -1
+	maxWhole = 20_000
+)
+
 const ellipsis = "…"
-
-// Visible writes out controls, invisible characters and invalid bytes as escapes.
-func Visible(text string) string {
-	var b strings.Builder
-	for i, r := range text {
-		switch {
-		case r == utf8.RuneError && !strings.HasPrefix(text[i:], string(utf8.RuneError)):
-			fmt.Fprintf(&b, `\x%02x`, text[i])
-		case hidden(r):
-			b.WriteString(escape(r))
-		default:
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
-func hidden(r rune) bool {
-	if r < utf8.RuneSelf {
-		return r < ' ' || r == 0x7f
-	}
-	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co, unicode.Z,
-		unicode.Other_Default_Ignorable_Code_Point, unicode.Noncharacter_Code_Point)
-}
-
-func escape(r rune) string {
-	quoted := strconv.QuoteRuneToASCII(r)
-	return quoted[1 : len(quoted)-1]
-}
 
 // Clip makes text visible and cuts it to at most limit characters.
 func Clip(text string, limit int) string {
 	return head(Visible(head(text, limit+1)), limit)
+}
+
+// Paragraphs is Clip for a view that can show line breaks.
+func Paragraphs(text string, limit int) string {
+	return head(visibleAfter("", head(text, limit+1), true), limit)
 }
 
 // Name clips a name or a label.
@@ -66,11 +47,12 @@ func length(text string) int { return utf8.RuneCountInString(text) }
 
 // head keeps the start of text, in at most limit characters.
 func head(text string, limit int) string {
-	count, cut := 0, 0
-	for i := range text {
-		if count == limit-1 {
+	count, cut, last := 0, 0, rune(0)
+	for i, r := range text {
+		if count < limit && !splitsLetter(last, r) {
 			cut = i
 		}
+		last = r
 		if count >= limit {
 			return text[:cut] + ellipsis
 		}
