@@ -19,6 +19,9 @@ type caseView struct {
 	Lines, Whole []show.Line
 	Speech       *speechView
 
+	// Link leads from a sample to the case in the list.
+	Link *link
+
 	// The rest is for the list of cases.
 	Source, ID, Address, Facets string
 	Tags                        []tag
@@ -43,6 +46,15 @@ func newCaseView(c *report.Case, data report.Data, width int) *caseView {
 	if small.Speech != nil && !c.Redacted && width == show.Whole {
 		v.Speech = newSpeechView(small)
 	}
+	return v
+}
+
+// newSample lays out a case in short, for a figure that it illustrates.
+func newSample(c *report.Case, data report.Data, width int, ls *links) *caseView {
+	v := newCaseView(c, data, width)
+	v.Whole, v.Shrinking = nil, ""
+	v.Link = ls.to(1, identity(c)...)
+	v.Link.Text = v.Where
 	return v
 }
 

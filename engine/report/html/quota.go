@@ -32,7 +32,7 @@ func (q *quota) takes(facets []facet) bool {
 // quotas has one quota for each filter that the page links to.
 type quotas struct {
 	byAddress map[string]*quota
-	// byFacet files each quota under its last facet, and used has all of them.
+	// byFacet files each quota under the facet that fewest cases are likely to have, and used has all their facets.
 	byFacet map[facet][]*quota
 	used    map[facet]bool
 }
@@ -47,11 +47,13 @@ func (qs *quotas) add(count int, facets ...facet) *quota {
 	if qs.byAddress[key] != nil || len(facets) == 0 {
 		return nil
 	}
-	q, last := &quota{facets: facets, count: count}, facets[len(facets)-1]
-	qs.byAddress[key], qs.byFacet[last] = q, append(qs.byFacet[last], q)
+	q, rarest := &quota{facets: facets, count: count}, facets[0]
 	for _, f := range facets {
-		qs.used[f] = true
+		if qs.used[f] = true; f.key != "verdict" && f.key != "variant" {
+			rarest = f
+		}
 	}
+	qs.byAddress[key], qs.byFacet[rarest] = q, append(qs.byFacet[rarest], q)
 	return q
 }
 
