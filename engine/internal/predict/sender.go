@@ -73,41 +73,21 @@ func (s *sender) send(ctx context.Context, requests []sdk.Request, answers []sdk
 		return s.startErr
 	}
 	group, groupCtx := errgroup.WithContext(ctx)
-	var overspent atomic.Bool
-	for sent := 0; sent < len(requests) && s.acquire(groupCtx); {
-		if stop := s.stopped.Load(); stop != nil {
-			<-s.slots
-			group.Go(func() error { return *stop })
-			break
-		}
-		from, to := sent, sent+s.shared.spend(min(s.batchSize, len(requests)-sent))
-		if sent = to; from == to {
-			<-s.slots
-			overspent.Store(true)
-			break
-		}
-		first := s.refusals.send(to - from)
+	waiting, emptied := context.WithCancel(groupCtx)
+	defer emptied()
+	q := &queue{sender: s, requests: requests, answers: answers, answered: answered, emptied: emptied}
+	batches := (len(requests) + s.batchSize - 1) / s.batchSize
+	for range min(batches, cap(s.slots)) {
 		group.Go(func() error {
+			if !s.acquire(waiting) {
+				return nil
+			}
 			defer func() { <-s.slots }()
-			defer s.shared.done()
-			err := s.persist(groupCtx, requests[from:to], answers[from:to])
-			if errors.Is(err, ErrMaxCalls) {
-				overspent.Store(true)
-				err = nil
-			} else if err == nil && first > 0 {
-				err = s.refusals.settle(answers[from : from+first])
-			}
-			if answered != nil {
-				err = cmp.Or(err, answered(from, to))
-			}
-			if err != nil && groupCtx.Err() == nil {
-				s.stopped.CompareAndSwap(nil, &err)
-			}
-			return err
+			return q.work(groupCtx)
 		})
 	}
 	err := group.Wait()
-	if err == nil && overspent.Load() {
+	if err == nil && q.overspent.Load() {
 		err = s.shared.overspent(ctx)
 	}
 	return cmp.Or(context.Cause(ctx), err)
