@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -25,9 +26,9 @@ func Scrubber(standIns map[string]string, minBytes int, anyCase bool) (func(text
 		return nil, err
 	}
 	standIn := func(echo string) string {
-		return standIns[secrets[slices.Index(pattern.FindStringSubmatch(echo)[1:], echo)]]
+		return standIns[secrets[slices.Index(pattern().FindStringSubmatch(echo)[1:], echo)]]
 	}
-	return func(text string) string { return pattern.ReplaceAllStringFunc(text, standIn) }, nil
+	return func(text string) string { return pattern().ReplaceAllStringFunc(text, standIn) }, nil
 }
 
 // Masker is like Scrubber, but puts a star for each code point of a secret, so offsets stay true.
@@ -50,12 +51,27 @@ func Masker(secrets []string) (func(text string) string, error) {
 		if !strings.ContainsAny(text, `\%&+`) && !slices.ContainsFunc(plain, func(form string) bool { return strings.Contains(text, form) }) {
 			return text
 		}
-		return pattern.ReplaceAllStringFunc(text, stars)
+		return pattern().ReplaceAllStringFunc(text, stars)
 	}, nil
 }
 
-// echoes returns a pattern with a group for each secret.
-func echoes(secrets []string, anyCase bool) (*regexp.Regexp, error) {
+// echoes returns a pattern with a group for each secret. Most runs never need it and it is slow to
+// compile, so that waits for its first use unless it might fail.
+func echoes(secrets []string, anyCase bool) (func() *regexp.Regexp, error) {
+	const surelyCompilesBytes = 1024
+	compile := sync.OnceValues(func() (*regexp.Regexp, error) { return compileEchoes(secrets, anyCase) })
+	if len(strings.Join(secrets, "")) > surelyCompilesBytes {
+		if _, err := compile(); err != nil {
+			return nil, err
+		}
+	}
+	return func() *regexp.Regexp {
+		pattern, _ := compile()
+		return pattern
+	}, nil
+}
+
+func compileEchoes(secrets []string, anyCase bool) (*regexp.Regexp, error) {
 	var groups []string
 	for _, secret := range secrets {
 		groups = append(groups, "("+spellings(secret)+")")

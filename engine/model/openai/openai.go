@@ -157,7 +157,11 @@ func (s *server) reported(object map[string]any) error {
 	return &sdk.Failure{Kind: sdk.Transient, Err: fmt.Errorf("%s reported an error: %s", s.Shown, message)}
 }
 
-func asJSON(fields orderedTable) (web.Body, error) { return web.JSON(fields) }
+// asJSON does without json.Marshal, which would check and copy all that MarshalJSON has written.
+func asJSON(fields orderedTable) (web.Body, error) {
+	data, err := fields.MarshalJSON()
+	return web.Body{Type: "application/json", Data: data}, err
+}
 
 func (s *server) unexpected(wanted string, value any) error {
 	return fmt.Errorf("%s did not answer with %s, as OpenAI's API does; check base_url. It sent %s", s.Shown, wanted, reply.Show(s.Hidden(value)))

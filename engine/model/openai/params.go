@@ -10,6 +10,8 @@ import (
 	"github.com/jostle/jostle/sdk"
 )
 
+const usualRequestBytes = 256
+
 // orderedTable is a JSON object that keeps its order. A model writes the properties of a schema in
 // the order that it is given them.
 type orderedTable struct {
@@ -18,7 +20,7 @@ type orderedTable struct {
 }
 
 func (t orderedTable) MarshalJSON() ([]byte, error) {
-	data := []byte{'{'}
+	data := append(make([]byte, 0, usualRequestBytes), '{')
 	for i, key := range t.keys {
 		name, _ := json.Marshal(key)
 		value, err := json.Marshal(t.fields[key])
@@ -28,7 +30,7 @@ func (t orderedTable) MarshalJSON() ([]byte, error) {
 		if i > 0 {
 			data = append(data, ',')
 		}
-		data = fmt.Appendf(data, "%s:%s", name, value)
+		data = append(append(append(data, name...), ':'), value...)
 	}
 	return append(data, '}'), nil
 }

@@ -3,10 +3,10 @@
 package reply
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,21 +20,37 @@ const MaxBytes = 16 << 20
 
 const excerptRunes = 200
 
-// longNumber matches JSON that may hold a whole number which a float64 would round.
-var longNumber = regexp.MustCompile(`[:,\[]\s*-?\d{16}`)
-
 // Decode reads JSON as data files are read: a whole number too long for a float64, such as an id, stays text.
 func Decode(data []byte) (value any, err error) {
 	if err := json.Unmarshal(data, &value); err != nil {
 		return nil, err
 	}
-	if _, isNumber := value.(float64); !isNumber && !longNumber.Match(data) {
+	if _, isNumber := value.(float64); !isNumber && !mayHoldLongNumber(data) {
 		return value, nil
 	}
 	if object, syntax := record.Scan(nil, `{"v":`+string(data)+"}"); syntax == nil {
 		value, _, _ = object.Get("v")
 	}
 	return value, nil
+}
+
+// mayHoldLongNumber looks for a value that starts with more digits than a float64 is sure to keep.
+func mayHoldLongNumber(data []byte) bool {
+	const longDigits = 16
+	digits := 0
+	for i, c := range data {
+		if digits++; c < '0' || c > '9' {
+			digits = 0
+		}
+		if digits != longDigits {
+			continue
+		}
+		before := bytes.TrimRight(bytes.TrimSuffix(data[:i+1-longDigits], []byte("-")), " \t\r\n")
+		if len(before) > 0 && strings.IndexByte(":,[", before[len(before)-1]) >= 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // Fields are the parts of a reply, as encoding/json decodes them.

@@ -44,3 +44,18 @@ func FuzzAnswer(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyAWholeNumberTooLongForAFloatStaysText(t *testing.T) {
+	for sent, want := range map[string]any{
+		`[9007199254740993]`:                             "9007199254740993",
+		"[ \n-9007199254740993]":                         "-9007199254740993",
+		`[0.2500000000000000000,  12345678901234567890]`: "12345678901234567890",
+		`[0.2500000000000000000]`:                        0.25,
+		`[900719925474099]`:                              900719925474099.0,
+	} {
+		value, err := reply.Decode([]byte(sent))
+		if list, _ := value.([]any); err != nil || list[len(list)-1] != want {
+			t.Errorf("%s gave %#v, %v", sent, value, err)
+		}
+	}
+}
