@@ -266,7 +266,7 @@ func equals(a *assertion) (check, error) {
 func matchesRegex(a *assertion) (check, error) {
 	source, err := a.text()
 	if err == nil {
-		source, err = fromJavaScript(source)
+		source, err = a.regex(source)
 	}
 	return check{holds: a.output + " matches " + slot, value: source}, err
 }

@@ -33,6 +33,8 @@ type translator struct {
 	// helpers has the judge and the embedder, by the name of their table, once an assertion needs them.
 	helpers map[string]draft.Table
 	tools   offered
+	// regexes has those that are valid, rewritten.
+	regexes map[string]string
 	// priced says that every model has a price.
 	priced bool
 	// input and recorded are the columns of the inputs and, where there is no model, of the outputs.
@@ -45,7 +47,10 @@ type skip struct{ name, reason string }
 
 // Translate writes the suite for a config in the file of that name.
 func Translate(d *draft.Draft, name string, root *tree.Node) {
-	t := &translator{Draft: d, files: newFiles(filepath.Dir(name)), templates: templates{}, root: root, helpers: map[string]draft.Table{}}
+	t := &translator{
+		Draft: d, files: newFiles(filepath.Dir(name)), templates: templates{}, root: root,
+		helpers: map[string]draft.Table{}, regexes: map[string]string{},
+	}
 	d.Comment("Translated from a promptfoo config. The rows, at the end, are a copy of its tests.")
 	d.Start("generation")
 	if description := d.Text(root.Get("description")); description != "" {

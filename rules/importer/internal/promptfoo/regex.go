@@ -21,6 +21,17 @@ var (
 	}
 )
 
+// regex checks a pattern only once, since one of defaultTest comes again with every row.
+func (t *translator) regex(source string) (rewritten string, err error) {
+	if known, ok := t.regexes[source]; ok {
+		return known, nil
+	}
+	if rewritten, err = fromJavaScript(source); err == nil {
+		t.regexes[source] = rewritten
+	}
+	return rewritten, err
+}
+
 // fromJavaScript rewrites a regex without flags so that jostle's dialect reads it alike.
 func fromJavaScript(source string) (string, error) {
 	var out strings.Builder
