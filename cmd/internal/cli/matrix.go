@@ -139,7 +139,10 @@ func (d *delivery) discard() {
 }
 
 func (d *delivery) optionsOf(i int, options engine.Options) engine.Options {
-	options.Recorder, options.Outputs, options.Baseline = d.stores[i], d.stores[i].Output, d.baselines[i].report
+	options.Recorder, options.Baseline = d.stores[i], d.baselines[i].report
+	if d.dir != nil || view.ShowsOutputs(d.output.format) {
+		options.Outputs = d.stores[i].Output
+	}
 	messages := d.app.messages
 	options.Log = func(line string) { messages.log(d.cells[i].Name + ": " + line) }
 	options.Progress = func(p engine.Progress) {

@@ -23,6 +23,9 @@ type Options struct {
 // Formats lists the values of --format.
 func Formats() []string { return []string{"text", "json", "junit", "markdown"} }
 
+// ShowsOutputs reports whether a matrix in a format has its cells' answers side by side, passed ones too.
+func ShowsOutputs(format string) bool { return format == "text" || format == "markdown" }
+
 // Check returns an error for an unknown format, so that a run can be refused before it starts.
 func Check(format string) error { return Write(io.Discard, format, &report.Report{}, Options{}) }
 
