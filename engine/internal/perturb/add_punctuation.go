@@ -22,13 +22,13 @@ func addPunctuation() sdk.Perturbation {
 				return nil, err
 			}
 			usual := punctuationOf(params)
-			choices, closing := params.Strings("whitelist"), closingMarks+usual.typedStops+own
+			choices, closing := params.Strings("whitelist"), newMarkSet(closingMarks+usual.typedStops+own)
 			if len(choices) == 0 {
 				choices = usual.endings
 			}
 			return prose.Each(func(d *prose.Draft) {
 				switch end := sentenceEnd(d); {
-				case end == 0 || strings.ContainsRune(closing, d.Before(end)):
+				case end == 0 || closing.has(d.Before(end)):
 				case usual.inverts:
 					addInPairs(d, end, d.Pick(choices))
 				default:

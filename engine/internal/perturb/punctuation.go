@@ -95,9 +95,50 @@ func marksOf(params sdk.Params, usual string) (string, error) {
 	return strings.Join(whitelist, ""), nil
 }
 
+// isPlainEnd knows the usual last bytes of a text, which are neither space nor a closing quote or bracket.
+func isPlainEnd(c byte) bool { return c == '.' || c == '!' || c == '?' || c >= 'a' && c <= 'z' }
+
+// markSet holds punctuation marks, with a table for those in ASCII.
+type markSet struct {
+	all   string
+	ascii [utf8.RuneSelf]bool
+}
+
+func newMarkSet(marks string) *markSet {
+	set := &markSet{all: marks}
+	for _, mark := range marks {
+		if mark < utf8.RuneSelf {
+			set.ascii[mark] = true
+		}
+	}
+	return set
+}
+
+func (s *markSet) has(r rune) bool {
+	if r < utf8.RuneSelf {
+		return s.ascii[r]
+	}
+	return strings.ContainsRune(s.all, r)
+}
+
+// runStart returns where the marks at the end of a text start.
+func (s *markSet) runStart(text string) int {
+	start := len(text)
+	for start > 0 && text[start-1] < utf8.RuneSelf {
+		if !s.ascii[text[start-1]] {
+			return start
+		}
+		start--
+	}
+	return len(strings.TrimRight(text[:start], s.all))
+}
+
 // sentenceEnd returns where the text's last mark would end: before white space, and before the
 // quotes and brackets that close over a finished sentence.
 func sentenceEnd(d *prose.Draft) int {
+	if n := len(d.Text); n > 0 && isPlainEnd(d.Text[n-1]) {
+		return n
+	}
 	_, end := d.Trimmed()
 	inside := len(strings.TrimRight(d.Text[:end], "\"'”’»)] “‘«」』）\u00a0\u202f"))
 	if strings.ContainsRune(stops, d.Before(inside)) {

@@ -27,9 +27,10 @@ func stripPunctuation() sdk.Perturbation {
 				// French sets a no-break space before ? and !.
 				marks += "\u00a0\u202f"
 			}
+			stripped := newMarkSet(marks)
 			return prose.Each(func(d *prose.Draft) {
 				end := sentenceEnd(d)
-				switch start := len(strings.TrimRight(d.Text[:end], marks)); {
+				switch start := stripped.runStart(d.Text[:end]); {
 				case start == 0 || start == end:
 				case usual.inverts:
 					stripInPairs(d, start, end)

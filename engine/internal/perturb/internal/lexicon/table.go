@@ -112,7 +112,7 @@ type Match struct {
 	// First and Last are indexes into the text's words; Start and End are bytes.
 	First, Last int
 	Start, End  int
-	Entry
+	*Entry
 }
 
 // Next finds the first match that starts at word i or later, the longest where several start
@@ -138,7 +138,7 @@ func (t *Table) Next(d *prose.Draft, i int) (Match, bool) {
 				continue
 			}
 			if end := words[last].End; len(entry.Choices) > 0 && !d.InCode(w.Start, end) && !d.IsClitic(w) {
-				return Match{i, last, w.Start, end, *entry}, true
+				return Match{i, last, w.Start, end, entry}, true
 			}
 			i = last
 			break
@@ -159,8 +159,9 @@ func initialAfter(text string, w prose.Word) byte {
 func (t *Table) possessive(d *prose.Draft, i int) (Match, bool) {
 	w := d.Words()[i]
 	owner := d.Of(w)[:strings.IndexAny(d.Of(w), "'’")]
-	for _, entry := range t.starting(owner, w.Traits) {
-		if len(entry.Phrase) == len(owner) && len(entry.Choices) > 0 && !d.InCode(w.Start, w.End) {
+	entries := t.starting(owner, w.Traits)
+	for e := range entries {
+		if entry := &entries[e]; len(entry.Phrase) == len(owner) && len(entry.Choices) > 0 && !d.InCode(w.Start, w.End) {
 			return Match{i, i, w.Start, w.Start + len(owner), entry}, true
 		}
 	}

@@ -34,6 +34,9 @@ func (d *Draft) ReplaceAfterArticle(start, end int, text string) {
 
 // articleBefore finds the indefinite article that comes before an offset, spaces and quotes aside.
 func (d *Draft) articleBefore(at int) sdk.Edit {
+	if endsInOtherWord(d.Text[:at]) {
+		return sdk.Edit{}
+	}
 	words, i := d.Words(), d.WordFrom(at)
 	if i == 0 || words[i-1].End >= at {
 		return sdk.Edit{}
@@ -49,6 +52,15 @@ func (d *Draft) articleBefore(at int) sdk.Edit {
 		return sdk.Edit{}
 	}
 	return sdk.Edit{Start: w.Start, End: w.End, Text: text}
+}
+
+// endsInOtherWord rules most articles out by the one letter before a space, with no need for the words.
+func endsInOtherWord(before string) bool {
+	if len(before) < 2 || before[len(before)-1] != ' ' {
+		return before == ""
+	}
+	last := before[len(before)-2] | ('a' - 'A')
+	return last > 'a' && last <= 'z' && last != 'n'
 }
 
 // startsWithVowel judges by sound: "an hour", "a useful", "an 18", "an FBI".

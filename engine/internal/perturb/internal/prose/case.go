@@ -55,17 +55,15 @@ func (d *Draft) RecaseWords(from Traits) {
 }
 
 // shiftASCII returns s with the other case for the alphabet that starts at first, and reports
-// whether s is all ASCII. It takes eight bytes at a time, and marks letters in their top bits.
+// whether s is all ASCII.
 func (d *Draft) shiftASCII(s string, first byte) (shifted string, ascii bool) {
-	const each, tops = 0x0101010101010101, 0x8080808080808080
 	room := d.reserve((len(s) + 7) &^ 7)
 	copy(room, s)
 	var seen uint64
 	for at := 0; at < len(room); at += 8 {
 		bytes := binary.LittleEndian.Uint64(room[at:])
-		fromFirst := bytes&^tops + each*uint64(0x80-first)
-		pastLast := bytes&^tops + each*uint64(0x80-first-26)
-		binary.LittleEndian.PutUint64(room[at:], bytes^(fromFirst&^pastLast&^bytes&tops)>>2)
+		letters := between(bytes&^tops, first, first+25) &^ bytes
+		binary.LittleEndian.PutUint64(room[at:], bytes^letters>>2)
 		seen |= bytes
 	}
 	return frozen(room[:len(s)]), seen&tops == 0
@@ -99,6 +97,9 @@ func (d *Draft) Capitalize(s string) string {
 
 // Like returns a replacement in the case of the original: all capitals, a first capital, or as it is.
 func (d *Draft) Like(original, replacement string) string {
+	if original != "" && asciiTraits[original[0]]&Lower != 0 {
+		return replacement
+	}
 	capitals, small, first := 0, false, false
 	for at, r := range original {
 		if unicode.IsUpper(r) {

@@ -1,8 +1,6 @@
 package prose
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -46,19 +44,28 @@ func (d *Draft) Words() []Word {
 	if len(d.words) > 0 {
 		return d.words
 	}
-	text, words, ascii := d.Text, d.words, true
-	for i := 0; i < len(text); {
-		if size := smallLetters(text[i:]); size > 0 && text[i+size] == ' ' {
-			words = append(words, Word{i, i + size, Letter | Lower})
-			i += size + 1
-			continue
+	text, words := d.Text, d.words
+	d.ascii = true
+	for at := 0; at < len(text); {
+		from := at
+		if words, at = appendASCIIWords(words, text, from); at == from {
+			words, at = d.appendAnyWords(words, from)
 		}
+	}
+	d.words = words
+	return words
+}
+
+// appendAnyWords is appendASCIIWords for any script. It stops after the first word that is ASCII, or at the text's end.
+func (d *Draft) appendAnyWords(words []Word, from int) (_ []Word, done int) {
+	text, i := d.Text, from
+	for i < len(text) {
 		if asciiTraits[text[i]] == 0 {
 			if text[i] < utf8.RuneSelf {
 				i++
 				continue
 			}
-			ascii = false
+			d.ascii = false
 			if r, size := utf8.DecodeRuneInString(text[i:]); !IsAlphanumeric(r) {
 				i += size
 				continue
@@ -75,7 +82,7 @@ func (d *Draft) Words() []Word {
 			if c < utf8.RuneSelf && c != '\'' {
 				break
 			}
-			ascii = ascii && c == '\''
+			d.ascii = d.ascii && c == '\''
 			more, size := continuation(text[i:])
 			if size == 0 {
 				break
@@ -83,22 +90,11 @@ func (d *Draft) Words() []Word {
 			traits |= more
 			i += size
 		}
-		words = append(words, Word{start, i, traits})
+		if words = append(words, Word{start, i, traits}); traits&NonASCII == 0 {
+			break
+		}
 	}
-	d.words, d.ascii = words, ascii
-	return words
-}
-
-// smallLetters counts the letters a to z among the first eight bytes of rest, up to the first other
-// byte, and gives 0 unless a ninth follows. Most words are found so, with no branch for each letter.
-func smallLetters(rest string) int {
-	const each, tops = 0x0101010101010101, 0x8080808080808080
-	if len(rest) <= 8 {
-		return 0
-	}
-	bytes := binary.LittleEndian.Uint64([]byte(rest[:8]))
-	letters := (bytes&^tops + each*(0x80-'a')) &^ (bytes&^tops + each*(0x80-'z'-1)) &^ bytes
-	return bits.TrailingZeros64(^letters&tops) / 8
+	return words, i
 }
 
 // continuation measures the code point at the start of rest if a word goes on through it.
@@ -169,8 +165,8 @@ func (d *Draft) InCode(start, end int) bool {
 
 // Hyphenated reports whether a hyphen ties a span to another word.
 func (d *Draft) Hyphenated(start, end int) bool {
-	return d.Before(start) == '-' && IsAlphanumeric(d.Before(start-1)) ||
-		d.After(end) == '-' && IsAlphanumeric(d.After(end+1))
+	return start > 0 && d.Text[start-1] == '-' && IsAlphanumeric(d.Before(start-1)) ||
+		end < len(d.Text) && d.Text[end] == '-' && IsAlphanumeric(d.After(end+1))
 }
 
 // IsClitic reports whether a word is the tail that a tokeniser split from a contraction, as in "it 's".
