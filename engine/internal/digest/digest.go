@@ -3,6 +3,7 @@
 package digest
 
 import (
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"math"
@@ -21,15 +22,18 @@ func Mix(hash, n uint64) uint64 {
 // Text folds a text into a hash.
 func Text(hash uint64, text string) uint64 {
 	hash = Mix(hash, uint64(len(text)))
-	for ; len(text) >= 8; text = text[8:] {
-		word := uint64(text[0]) | uint64(text[1])<<8 | uint64(text[2])<<16 | uint64(text[3])<<24 |
-			uint64(text[4])<<32 | uint64(text[5])<<40 | uint64(text[6])<<48 | uint64(text[7])<<56
-		high, low := bits.Mul64(hash^word, 0x9e3779b97f4a7c15)
-		hash = high ^ low
-	}
+	// The tail is the bytes after the last whole eight, the first of them highest.
 	var tail uint64
-	for i := range len(text) {
-		tail = tail<<8 | uint64(text[i])
+	if len(text) >= 8 {
+		tail = binary.BigEndian.Uint64([]byte(text[len(text)-8:])) & (1<<(len(text)%8*8) - 1)
+	} else {
+		for i := range len(text) {
+			tail = tail<<8 | uint64(text[i])
+		}
+	}
+	for ; len(text) >= 8; text = text[8:] {
+		high, low := bits.Mul64(hash^binary.LittleEndian.Uint64([]byte(text[:8])), 0x9e3779b97f4a7c15)
+		hash = high ^ low
 	}
 	return Mix(hash, tail)
 }

@@ -5,6 +5,7 @@ package edit
 import (
 	"sort"
 	"strings"
+	"unsafe"
 
 	"github.com/jostle/jostle/sdk"
 )
@@ -17,20 +18,29 @@ func Apply(text string, edits []sdk.Edit) string {
 	if e := edits[0]; len(edits) == 1 && e.Start == 0 && e.End == len(text) {
 		return e.Text
 	}
+	return ApplyIn(make([]byte, Size(text, edits)), text, edits)
+}
+
+// Size returns the length of the text after the edits.
+func Size(text string, edits []sdk.Edit) int {
 	size := len(text)
-	for _, e := range edits {
-		size += growth(e)
+	for i := range edits {
+		size += growth(edits[i])
 	}
-	var out strings.Builder
-	out.Grow(size)
-	done := 0
-	for _, e := range edits {
-		out.WriteString(text[done:e.Start])
-		out.WriteString(e.Text)
+	return size
+}
+
+// ApplyIn is Apply with the memory for the result, of its Size, which must not change while that is in use.
+func ApplyIn(room []byte, text string, edits []sdk.Edit) string {
+	done, filled := 0, 0
+	for i := range edits {
+		e := &edits[i]
+		filled += copy(room[filled:], text[done:e.Start])
+		filled += copy(room[filled:], e.Text)
 		done = e.End
 	}
-	out.WriteString(text[done:])
-	return out.String()
+	copy(room[filled:], text[done:])
+	return unsafe.String(unsafe.SliceData(room), len(room))
 }
 
 func growth(e sdk.Edit) int { return len(e.Text) - (e.End - e.Start) }
@@ -41,9 +51,9 @@ func Move(spans []sdk.Entity, edits []sdk.Edit) []sdk.Entity {
 	if len(spans) == 0 || len(edits) == 0 {
 		return spans
 	}
-	shift := make([]int, len(edits)+1)
+	shift := make([]int, 1, 16)
 	for i, e := range edits {
-		shift[i+1] = shift[i] + growth(e)
+		shift = append(shift, shift[i]+growth(e))
 	}
 	moved := make([]sdk.Entity, len(spans))
 	for i, span := range spans {

@@ -10,6 +10,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/table"
 	"github.com/jostle/jostle/engine/internal/variant"
 	"github.com/jostle/jostle/rules/record"
+	"github.com/jostle/jostle/sdk"
 )
 
 // usualInputs lists the sets of input columns that the tasks know, pairs first.
@@ -57,10 +58,14 @@ func (f *filter) findColumns(source *table.Source) error {
 	if f.format == table.CoNLL && (len(f.inputs) > 1 || !strings.EqualFold(f.inputs[0], "text")) {
 		return errors.New("--input: a CoNLL file has only its text to change")
 	}
+	f.readsSpans = f.format == table.CoNLL && f.entities == "entities" && f.further == nil
 	return nil
 }
 
 func (f *filter) columns() (columns []table.Column) {
+	if f.readsSpans {
+		return table.SpanColumns()
+	}
 	for _, name := range f.inputs {
 		columns = append(columns, table.Column{Name: name})
 	}
@@ -73,27 +78,37 @@ func (f *filter) columns() (columns []table.Column) {
 	return columns
 }
 
-// sourceOf reads a row's input into texts. It reports false for a row that has none.
-func (f *filter) sourceOf(row *table.Row, texts []string) (_ variant.Source, ok bool, err error) {
+// readSource fills in a source from a row, with texts for its inputs. It reports false for a row that has none.
+func (f *filter) readSource(source *variant.Source, row *table.Row, texts []string) (ok bool, err error) {
 	for i := range texts {
+		if texts[i], ok = row.Values[i].(string); ok {
+			continue
+		}
 		if texts[i], ok = record.Text(row.Values[i]); !ok {
-			return variant.Source{}, false, nil
+			return false, nil
 		}
 	}
+	source.Texts, source.Spans = texts, nil
 	switch {
 	case f.entities != "":
+		source.Spans, err = f.readEntities(row, texts)
 	case f.slots != "":
-		return variant.Source{Texts: texts, Spans: slotSpans(row, texts[0])}, true, nil
-	default:
-		return variant.Source{Texts: texts}, true, nil
+		source.Spans = slotSpans(row, texts[0])
+	}
+	return err == nil, err
+}
+
+func (f *filter) readEntities(row *table.Row, texts []string) ([]sdk.Entity, error) {
+	if spans, areRead := row.Values[len(texts)].([]sdk.Entity); areRead && f.readsSpans {
+		return spans, nil
 	}
 	item := record.Item{Inputs: texts, Expected: row.Values[len(texts)]}
 	item.Tokens, _ = row.Values[0].([]any)
 	if err := record.TaskNamed("ner").Expect(&item); err != nil {
 		cause := strings.Replace(err.Error(), "the expected column", fmt.Sprintf("the column %q", f.entities), 1)
-		return variant.Source{}, false, &table.Error{File: row.File, Line: row.Line, Message: cause}
+		return nil, &table.Error{File: row.File, Line: row.Line, Message: cause}
 	}
-	return variant.Source{Texts: texts, Spans: item.Spans}, true, nil
+	return item.Spans, nil
 }
 
 // collectNames returns the labelled entities of the whole file, sorted, by label.
@@ -102,8 +117,9 @@ func (f *filter) collectNames(ctx context.Context, input *table.Input) (map[stri
 		return nil, errors.New("it needs labelled entities: give it a CoNLL file, or name their column with --entities")
 	}
 	found, texts := variant.NameSet{}, make([]string, len(f.inputs))
-	err := input.Each(ctx, f.columns(), 0, func(row *table.Row) error {
-		source, _, err := f.sourceOf(row, texts)
+	err := input.EachBorrowed(ctx, f.columns(), func(row *table.Row) error {
+		var source variant.Source
+		_, err := f.readSource(&source, row, texts)
 		found.Add(source)
 		return err
 	})

@@ -37,7 +37,9 @@ type Config struct {
 	Edits bool
 	// Changed leaves out the rows that nothing changed.
 	Changed bool
-	Jobs    int
+	// KeepsNoText says that no perturbation holds on to an input, so that its memory can be used again.
+	KeepsNoText bool
+	Jobs        int
 	// Note tells the user of a guess or a loss.
 	Note func(string)
 }
@@ -50,9 +52,11 @@ type filter struct {
 	// further are the columns for the test's cell, or those that a suite reads. cell is the index of the first kind, or 0.
 	further []table.Column
 	cell    int
-	maker   *variant.Maker
-	format  string
-	sample  locale.Sample
+	// readsSpans says that the columns are table.SpanColumns.
+	readsSpans bool
+	maker      *variant.Maker
+	format     string
+	sample     locale.Sample
 	// passedOver counts the rows without text, and unreadSlots the variants whose slots could not be moved.
 	passedOver, unreadSlots atomic.Int64
 }
@@ -162,15 +166,19 @@ func (f *filter) stream(ctx context.Context, source *table.Source, out io.Writer
 	// Jobs go round, so that their buffers are used again.
 	jobs := sync.Pool{New: func() any { return new(job) }}
 	pass := pool.Pool[*job]{Ahead: workers}
+	next := source.Next
+	if f.KeepsNoText {
+		next = source.Borrow
+	}
 	pass.Next = func() (j *job, err error) {
 		j = jobs.Get().(*job)
-		if j.chunk, err = source.Next(max(1, chunkVariants/f.maker.Count())); err != nil {
+		if j.chunk, err = next(max(1, chunkVariants/f.maker.Count())); err != nil {
 			return nil, invalid.Mark(err)
 		}
 		return j, nil
 	}
 	for range workers {
-		w := &worker{filter: f}
+		w := &worker{filter: f, scratch: variant.Scratch{ReusesTexts: true}}
 		pass.Workers = append(pass.Workers, func(ctx context.Context, j *job) (err error) {
 			defer j.chunk.Release()
 			j.out, err = w.perturb(ctx, j.chunk, j.out[:0])

@@ -13,6 +13,9 @@ import (
 	"github.com/jostle/jostle/engine/internal/variant"
 )
 
+// sliceVariants of a chunk are made and written before the next, so that they stay in the processor's cache.
+const sliceVariants = 128
+
 // worker is the memory that one goroutine reuses from chunk to chunk.
 type worker struct {
 	*filter
@@ -26,17 +29,32 @@ type worker struct {
 }
 
 // perturb appends a chunk's output. With an error come the rows before the faulty one.
-func (w *worker) perturb(ctx context.Context, chunk *table.Chunk, out []byte) ([]byte, error) {
-	fault := w.readSources(chunk)
+func (w *worker) perturb(ctx context.Context, chunk *table.Chunk, out []byte) (_ []byte, err error) {
+	var unread error
+	w.rows, unread = chunk.Decode(w.rows)
+	step := max(1, sliceVariants/w.maker.Count())
+	for first := 0; first < len(w.rows); first += step {
+		if out, err = w.perturbRows(ctx, chunk, first, min(first+step, len(w.rows)), out); err != nil {
+			return out, err
+		}
+	}
+	if unread != nil {
+		return out, invalid.Mark(unread)
+	}
+	return out, nil
+}
+
+func (w *worker) perturbRows(ctx context.Context, chunk *table.Chunk, first, end int, out []byte) ([]byte, error) {
+	fault := w.readSources(w.rows[first:end])
 	w.scratch.Reset()
 	variants, count := w.maker.Make(ctx, w.sources, &w.scratch), w.maker.Count()
 	for i, at := range w.at {
 		var err error
 		before := len(out)
 		if at >= 0 {
-			out, err = w.appendVariants(out, chunk, i, &w.sources[at], variants[at*count:(at+1)*count])
+			out, err = w.appendVariants(out, chunk, first+i, &w.sources[at], variants[at*count:(at+1)*count])
 		} else if w.passedOver.Add(1); !w.Edits && !w.Changed {
-			out, err = chunk.Append(out, i, &table.Revision{})
+			out, err = chunk.Append(out, first+i, &table.Revision{})
 		}
 		if err != nil {
 			return out[:before], err
@@ -48,26 +66,28 @@ func (w *worker) perturb(ctx context.Context, chunk *table.Chunk, out []byte) ([
 	return out, nil
 }
 
-func (w *worker) readSources(chunk *table.Chunk) (fault error) {
-	w.rows, fault = chunk.Decode(w.rows)
+func (w *worker) readSources(rows []table.Row) error {
 	width := len(w.inputs)
-	w.texts = slices.Grow(w.texts[:0], width*len(w.rows))[:width*len(w.rows)]
-	w.sources, w.at = w.sources[:0], w.at[:0]
-	for i := range w.rows {
-		switch source, ok, err := w.sourceOf(&w.rows[i], w.texts[i*width:(i+1)*width]); {
+	w.texts = slices.Grow(w.texts[:0], width*len(rows))[:width*len(rows)]
+	w.sources, w.at = slices.Grow(w.sources[:0], len(rows)), w.at[:0]
+	for i := range rows {
+		// Filled in place, since to copy a struct that was just written stalls the processor.
+		at := len(w.sources)
+		source := &w.sources[:at+1][at]
+		switch ok, err := w.readSource(source, &rows[i], w.texts[i*width:(i+1)*width]); {
 		case err != nil:
 			return err
 		case ok:
-			w.sample.Add(w.rows[i].Number, source.Texts...)
+			w.sample.Add(rows[i].Number, source.Texts...)
 			if w.cell > 0 {
-				source.Cell = w.rows[i].Values[w.cell]
+				source.Cell = rows[i].Values[w.cell]
 			}
-			w.sources, w.at = append(w.sources, source), append(w.at, len(w.sources))
+			w.sources, w.at = w.sources[:at+1], append(w.at, at)
 		default:
 			w.at = append(w.at, -1)
 		}
 	}
-	return fault
+	return nil
 }
 
 // appendVariants writes each distinct changed variant of a row, or the row itself if there is none.
@@ -107,13 +127,15 @@ func (w *worker) appendVariant(out []byte, chunk *table.Chunk, i int, source *va
 
 // reviseInputs starts the revision of a row with its changed input columns, and the labels that lie in them.
 func (w *worker) reviseInputs(row *table.Row, source *variant.Source, v *variant.Variant) {
-	w.revision = table.Revision{Changes: w.revision.Changes[:0], Edits: v.Changes[0].Edits, Spans: v.Spans}
+	r := &w.revision
+	r.Changes, r.Edits, r.Spans, r.Repeat = r.Changes[:0], v.Changes[0].Edits, v.Spans, false
 	for column, text := range v.Texts[:len(w.inputs)] {
 		if text == source.Texts[column] {
 			continue
 		}
-		change := table.Change{Column: w.inputs[column], Value: shapedLike(row.Values[column], text)}
-		w.revision.Changes = append(w.revision.Changes, change)
+		r.Changes = append(r.Changes, table.Change{})
+		change := &r.Changes[len(r.Changes)-1]
+		change.Column, change.Value = w.inputs[column], shapedLike(row.Values[column], text)
 		if column == 0 && w.entities != "" && w.format != table.CoNLL {
 			w.moveLabels(row, source, v)
 		}

@@ -1,8 +1,10 @@
 package table
 
 import (
+	"encoding/binary"
 	"errors"
 	"io"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 
@@ -50,6 +52,46 @@ func parseToken(line string) (t token, ok bool) {
 	return token{word: line[start:space], gap: line[space : last+1], tag: line[last+1 : end]}, true
 }
 
+// cutToken is parseToken for the first line of a sentence, with short ways for a word outside
+// any entity, and for fields that have one kind of gap between them.
+func (c *conll) cutToken(sentence string, t *token) (rest string, ok bool) {
+	first := printableBytes(sentence)
+	if after := sentence[first:]; first > 0 && len(after) > 2 && isGap(after[0]) && after[1:3] == "O\n" {
+		t.word, t.gap, t.tag = sentence[:first], after[:1], "O"
+		return after[3:], true
+	}
+	last, end := first, first
+	for end < len(sentence) && isGap(sentence[end]) && sentence[end] == sentence[first] {
+		last, end = end, end+1+printableBytes(sentence[end+1:])
+	}
+	rest, endsLine := strings.CutPrefix(sentence[end:], "\n")
+	if !endsLine {
+		rest, endsLine = strings.CutPrefix(rest, "\r\n")
+	}
+	if hasBothFields := first > 0 && end > last+1; hasBothFields && (endsLine || rest == "") {
+		t.word, t.gap, t.tag = sentence[:first], sentence[first:last+1], sentence[last+1:end]
+		return rest, true
+	}
+	end, next, _ := c.ends.find(sentence, true)
+	*t, ok = parseToken(sentence[:end])
+	return sentence[next:], ok
+}
+
+// printableBytes counts up to the first space or control character, eight bytes at a time.
+func printableBytes(text string) (n int) {
+	const each, tops = 0x0101010101010101, 0x8080808080808080
+	for ; n+8 <= len(text); n += 8 {
+		bytes := binary.LittleEndian.Uint64([]byte(text[n : n+8]))
+		if found := (bytes - each*(' '+1)) &^ bytes & tops; found != 0 {
+			return n + bits.TrailingZeros64(found)/8
+		}
+	}
+	for n < len(text) && text[n] > ' ' {
+		n++
+	}
+	return n
+}
+
 func isGap(c byte) bool { return c == ' ' || c == '\t' }
 
 // isTag refuses what shows that the last column is something else, such as a label or CoNLL-U's last field.
@@ -74,7 +116,7 @@ func (f *file) startCoNLL(w *window) error {
 	}
 	c := &conll{window: w}
 	f.cut, f.output.row = c.cut, c.appendSentence
-	f.layout = &namedLayout{file: f, names: []string{"text", "entities"}, parse: c.parse}
+	f.layout = conllLayout{&namedLayout{file: f, names: []string{"text", "entities"}, parse: c.parse}, c}
 	return err
 }
 
@@ -101,35 +143,70 @@ func (c *conll) cut(wait bool) (rawRow, error) {
 			return r, err
 		default:
 			offset, last, lines = next, end, lines+1
+			if plain := c.rest[offset : offset+c.surelyTokenLines(offset)]; plain != "" {
+				offset, lines = offset+len(plain), lines+strings.Count(plain, "\n")
+				last = offset - len(plain) + len(strings.TrimSuffix(plain[:len(plain)-1], "\r"))
+			}
 		}
 	}
 }
 
+const isLineFeed, mayEndSentence = 1, 2
+
+// byteKinds marks the bytes with which a blank line or a document start may begin.
+var byteKinds = func() (kinds [256]byte) {
+	for c := range kinds {
+		if c <= ' ' || c >= utf8.RuneSelf || c == '-' {
+			kinds[c] = mayEndSentence
+		}
+	}
+	kinds['\n'] |= isLineFeed
+	return kinds
+}()
+
+// surelyTokenLines measures the whole lines from an offset whose first byte shows that the sentence goes on.
+func (c *conll) surelyTokenLines(offset int) int {
+	if c.ends == crEnds {
+		return 0
+	}
+	text, asked := c.rest[offset:], byte(mayEndSentence)
+	for i := range len(text) {
+		kind := byteKinds[text[i]]
+		if kind&asked != 0 {
+			return i
+		}
+		// Only the byte after a line feed is asked. A branch for that would be mispredicted in every line.
+		asked = (kind & isLineFeed) * mayEndSentence
+	}
+	return strings.LastIndexByte(text, '\n') + 1
+}
+
 func (c *conll) parse(r *rawRow) ([]any, error) {
-	var text strings.Builder
-	text.Grow(len(r.text))
-	words := make([]sdk.Entity, 0, usualTokens)
-	position, line := 0, r.line
-	for row := range c.ends.lines(r.text) {
-		t, ok := parseToken(row)
-		if !ok {
-			return nil, c.file.fault(line, "this line needs a token and a tag, with a space or a tab between them; set data.format if the file is not CoNLL")
+	text, spans, err := c.read(r)
+	return []any{text, asObjects(spans, text)}, err
+}
+
+// read joins a sentence's words by spaces, and returns its entities in bytes.
+func (c *conll) read(r *rawRow) (string, []sdk.Entity, error) {
+	text, tagged := make([]byte, 0, usualSentenceBytes), make([]sdk.Entity, 0, usualTokens)
+	var t token
+	for rest, line, ok, wasOutside := r.text, r.line, true, true; rest != ""; line++ {
+		if rest, ok = c.cutToken(rest, &t); !ok {
+			return "", nil, c.file.fault(line, "this line needs a token and a tag, with a space or a tab between them; set data.format if the file is not CoNLL")
 		}
-		if !isTag(t.tag) {
-			return nil, c.file.fault(line, "the last column holds %q, where a tag such as O, B-PER or I-PER should be; set data.format if the file is not CoNLL", t.tag)
+		isOutside := t.tag == "O"
+		if !isOutside && !isTag(t.tag) {
+			return "", nil, c.file.fault(line, "the last column holds %q, where a tag such as O, B-PER or I-PER should be; set data.format if the file is not CoNLL", t.tag)
 		}
-		if line++; text.Len() > 0 {
-			text.WriteByte(' ')
-			position++
+		if len(text) > 0 {
+			text = append(text, ' ')
 		}
-		text.WriteString(t.word)
-		start := position
-		position += utf8.RuneCountInString(t.word)
-		words = append(words, sdk.Entity{Label: t.tag, Start: start, End: position})
+		text = append(text, t.word...)
+		// One word outside is enough to end an entity.
+		if !isOutside || !wasOutside {
+			tagged = append(tagged, sdk.Entity{Label: t.tag, Start: len(text) - len(t.word), End: len(text)})
+		}
+		wasOutside = isOutside
 	}
-	entities := []any{}
-	for _, entity := range record.JoinTags(words) {
-		entities = append(entities, map[string]any{"label": entity.Label, "start": float64(entity.Start), "end": float64(entity.End)})
-	}
-	return []any{text.String(), entities}, nil
+	return string(text), append([]sdk.Entity(nil), record.JoinTags(tagged)...), nil
 }

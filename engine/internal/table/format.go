@@ -204,20 +204,3 @@ func (f *file) sniffText(w *window, first string) (string, error) {
 	}
 	return PlainText, nil
 }
-
-// startLines reads plain text, one input a line.
-func (f *file) startLines(w *window) {
-	names := []string{"text"}
-	if len(f.options.Data.Columns) == 1 {
-		names = f.options.Data.Columns
-	}
-	f.advice = "the file was read as plain text, one input a line: data.columns names its column, and data.format reads it another way"
-	f.layout, f.output.row = &namedLayout{file: f, names: names}, f.appendLine
-	f.cut = func(wait bool) (rawRow, error) {
-		for {
-			if r, err := w.nextLine(wait); err != nil || f.options.KeepBlankLines || !isBlank(r.text) {
-				return r, err
-			}
-		}
-	}
-}

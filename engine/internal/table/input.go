@@ -75,13 +75,22 @@ func (in *Input) Rewind(columns []Column) (*Source, error) {
 
 // Each visits the rows from the first, all of them if limit is zero. A row's memory is used again.
 func (in *Input) Each(ctx context.Context, columns []Column, limit int, visit func(*Row) error) error {
+	return in.each(ctx, (*Source).Next, columns, limit, visit)
+}
+
+// EachBorrowed is Each for all the rows, and a visit that keeps none of their strings.
+func (in *Input) EachBorrowed(ctx context.Context, columns []Column, visit func(*Row) error) error {
+	return in.each(ctx, (*Source).Borrow, columns, 0, visit)
+}
+
+func (in *Input) each(ctx context.Context, next func(*Source, int) (*Chunk, error), columns []Column, limit int, visit func(*Row) error) error {
 	source, err := in.Rewind(columns)
 	if err != nil {
 		return err
 	}
 	var rows []Row
 	for ctx.Err() == nil {
-		chunk, err := source.Next(256)
+		chunk, err := next(source, 256)
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
@@ -96,6 +105,7 @@ func (in *Input) Each(ctx context.Context, columns []Column, limit int, visit fu
 				return err
 			}
 		}
+		chunk.Release()
 	}
 	return context.Cause(ctx)
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // lease counts the users of a block that can be used again: the window, and each chunk cut from it.
-// Only JSON is read so, since there the selected values are a small part of the bytes and are copied
+// JSON is always read so, since there the selected values are a small part of the bytes and are copied
 // out. The nil lease is that of a block left to the garbage collector.
 type lease struct {
 	block []byte
@@ -48,8 +48,31 @@ func (w *window) moveToNewBlock(n int) {
 	old.release()
 }
 
+// Borrow is Next for a caller that keeps no string of a row once it has released the chunk. The memory
+// of plain text and of CoNLL is then used again too.
+func (s *Source) Borrow(maxRows int) (*Chunk, error) {
+	var w *window
+	f := s.current
+	switch layout := f.layout.(type) {
+	case *lines:
+		w = layout.window
+	case conllLayout:
+		w = layout.conll.window
+	default:
+		return s.Next(maxRows)
+	}
+	if f.ahead == nil && len(s.waiting) == 0 {
+		w.pool = &s.blocks
+	}
+	chunk, err := s.Next(maxRows)
+	if err == nil {
+		chunk.lease = w.lease.hold()
+	}
+	return chunk, err
+}
+
 // Release lets the chunk's memory be used again, which spares the garbage collector. It is optional.
-// The decoded rows stay valid, but the chunk is empty afterwards.
+// The decoded rows stay valid unless they were borrowed, but the chunk is empty afterwards.
 func (c *Chunk) Release() {
 	c.lease.release()
 	clear(c.records)

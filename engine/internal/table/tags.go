@@ -1,15 +1,14 @@
 package table
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
-// usualTokens is room enough for most sentences.
-const usualTokens = 64
+// These are room enough for most sentences.
+const usualTokens, usualSentenceBytes = 64, 512
 
 // Token is a word of a text, at a byte offset, with its tag.
 type Token struct {
@@ -29,8 +28,12 @@ type scheme struct {
 func schemeOf(tags []string) scheme {
 	s := scheme{outside: "O"}
 	var opens byte
-	all := make([]byte, 0, usualTokens)
+	var seen [256]bool
 	for _, tag := range tags {
+		if tag == "O" {
+			s.outside = tag
+			continue
+		}
 		prefix, _ := record.SplitTag(tag)
 		switch {
 		case prefix == 'O':
@@ -41,17 +44,17 @@ func schemeOf(tags []string) scheme {
 		case len(tag) == 1 && opens != 0:
 			prefix = tag[0]
 		}
-		all = append(all, prefix)
+		seen[prefix] = true
 	}
 	var letters string
 	switch {
 	case opens == 0:
 		return s
-	case bytes.ContainsAny(all, "M"):
+	case seen['M']:
 		letters = "SBME"
-	case bytes.ContainsAny(all, "SE"):
+	case seen['S'] || seen['E']:
 		letters = "SBIE"
-	case bytes.ContainsAny(all, "UL"):
+	case seen['U'] || seen['L']:
 		letters = "UBIL"
 	case opens == 'I':
 		letters = "IIII"
@@ -75,6 +78,9 @@ func (s *scheme) tag(letter byte, label string) string {
 	case s.example[2:] != shown:
 		return label + s.example[len(shown):len(shown)+1] + string(letter)
 	}
+	if letter == prefix && label == shown {
+		return s.example
+	}
 	lowered := s.example[0] - prefix
 	return string(letter+lowered) + s.example[1:2] + label
 }
@@ -82,16 +88,19 @@ func (s *scheme) tag(letter byte, label string) string {
 // Tokenize splits a text at spaces and at the borders of its spans, which are in order and apart. It
 // tags the words in the scheme of the tags that the text had before.
 func Tokenize(text string, spans []sdk.Entity, before []string) []Token {
+	return appendTokens(make([]Token, 0, strings.Count(text, " ")+1), text, spans, before)
+}
+
+func appendTokens(tokens []Token, text string, spans []sdk.Entity, before []string) []Token {
 	s := schemeOf(before)
-	tokens := make([]Token, 0, strings.Count(text, " ")+1)
 	done, lastLabel := 0, ""
 	split := func(end int) (count int) {
 		for done < end {
-			n := 0
+			n := printableBytes(text[done:end])
 			for done+n < end && !isGap(text[done+n]) && text[done+n] != '\n' && text[done+n] != '\r' {
 				n++
 			}
-			if word := text[done : done+n]; !isBlank(word) {
+			if word := text[done : done+n]; n > 0 && (byteKinds[word[0]] == 0 || !isBlank(word)) {
 				tokens, count = append(tokens, Token{Word: word, Tag: s.outside, Offset: done}), count+1
 			}
 			done = min(done+n+1, end)
@@ -133,15 +142,17 @@ func (c *conll) appendSentence(dst []byte, r *rawRow, revision *Revision) ([]byt
 		return append(append(append(dst, r.text...), newline...), newline...), nil
 	}
 	old, tags := make([]token, 0, usualTokens), make([]string, 0, usualTokens)
-	for line := range c.ends.lines(r.text) {
-		t, _ := parseToken(line)
-		old, tags = append(old, t), append(tags, t.tag)
+	for rest := r.text; rest != ""; {
+		old = append(old, token{})
+		t := &old[len(old)-1]
+		rest, _ = c.cutToken(rest, t)
+		tags = append(tags, t.tag)
 	}
-	separator := old[0].gap[:1]
-	unknown := strings.Repeat(separator+"_", len(strings.Fields(old[0].gap))) + separator
 	edits, shift := revision.Edits, 0
 	source, sourceStart := 0, 0
-	for _, t := range Tokenize(record.Written(revision.Changes[0].Value), revision.Spans, tags) {
+	tokens := appendTokens(make([]Token, 0, usualTokens), record.Written(revision.Changes[0].Value), revision.Spans, tags)
+	for i := range tokens {
+		t := &tokens[i]
 		for len(edits) > 0 && edits[0].Start+shift+len(edits[0].Text) <= t.Offset {
 			edits, shift = edits[1:], shift+len(edits[0].Text)-(edits[0].End-edits[0].Start)
 		}
@@ -155,9 +166,18 @@ func (c *conll) appendSentence(dst []byte, r *rawRow, revision *Revision) ([]byt
 		}
 		gap := old[source].gap
 		if inserted {
-			gap = unknown
+			separator := old[0].gap[:1]
+			gap = strings.Repeat(separator+"_", len(strings.Fields(old[0].gap))) + separator
 		}
-		dst = append(append(append(append(dst, t.Word...), gap...), t.Tag...), newline...)
+		dst = appendShort(appendShort(appendShort(append(dst, t.Word...), gap), t.Tag), newline)
 	}
 	return append(dst, newline...), nil
+}
+
+// appendShort spares a call to copy the one byte that a gap, a tag or a line end mostly is.
+func appendShort(dst []byte, text string) []byte {
+	if len(text) == 1 {
+		return append(dst, text[0])
+	}
+	return append(dst, text...)
 }

@@ -67,7 +67,9 @@ func (w *Writer) Write(rows []byte) (int, error) {
 		if w.started = true; w.output.items {
 			rows = bytes.TrimPrefix(rows, []byte(","))
 		}
-		rows = append([]byte(w.output.head), rows...)
+		if w.output.head != "" {
+			rows = append([]byte(w.output.head), rows...)
+		}
 	}
 	if _, err := w.to.Write(rows); err != nil {
 		return 0, err
@@ -88,7 +90,8 @@ func (c *Chunk) Append(dst []byte, i int, revision *Revision) ([]byte, error) {
 
 // flatten puts spaces for what a format without quoting cannot hold.
 func (f *file) flatten(text, separator string) string {
-	if strings.IndexByte(text, '\n') < 0 && (f.output.newline != "\r" || strings.IndexByte(text, '\r') < 0) && !strings.Contains(text, separator) {
+	hasLineEnd := strings.IndexByte(text, '\n') >= 0 || f.output.newline == "\r" && strings.IndexByte(text, '\r') >= 0
+	if !hasLineEnd && (separator == "\n" || !strings.Contains(text, separator)) {
 		return text
 	}
 	f.note(0, "this format cannot hold the line breaks or separators that some changed texts have, so they are written as spaces")
@@ -97,10 +100,10 @@ func (f *file) flatten(text, separator string) string {
 
 func (f *file) appendLine(dst []byte, r *rawRow, revision *Revision) ([]byte, error) {
 	text := r.text
-	for _, change := range revision.Changes {
-		text = f.flatten(record.Written(change.Value), "\n")
+	for i := range revision.Changes {
+		text = f.flatten(record.Written(revision.Changes[i].Value), "\n")
 	}
-	return append(append(dst, text...), f.output.newline...), nil
+	return appendShort(append(dst, text...), f.output.newline), nil
 }
 
 // changeAt returns the change to the column with an index, if there is one.

@@ -115,8 +115,9 @@ func (m *Maker) run(ctx context.Context, s *step, targets []target, scratch *Scr
 		scratch.inputs, scratch.proposals = append(scratch.inputs, sdk.Input{}), append(scratch.proposals, sdk.Proposal{})
 	}
 	inputs, proposals := scratch.inputs[:len(targets)], scratch.proposals[:len(targets)]
+	clear(inputs)
 	for i, t := range targets {
-		inputs[i] = sdk.Input{Audio: t.Audio, Seed: digest.Mix(digest.Mix(s.key, t.content), uint64(t.draw))}
+		inputs[i].Audio, inputs[i].Seed = t.Audio, digest.Mix(digest.Mix(s.key, t.content), uint64(t.draw))
 		if t.Audio == nil {
 			inputs[i].Text = t.Texts[t.column]
 		}
@@ -156,6 +157,9 @@ func (m *Maker) accept(s *step, t target, in *sdk.Input, proposal *sdk.Proposal,
 		}
 		return nil
 	}
+	if len(proposal.Edits) == 0 && len(proposal.Ends) == 0 {
+		return nil
+	}
 	var protected []sdk.Entity
 	if t.protected != nil {
 		protected = t.protected[t.column]
@@ -164,20 +168,26 @@ func (m *Maker) accept(s *step, t target, in *sdk.Input, proposal *sdk.Proposal,
 	if err != nil || len(picked.Edits) == 0 {
 		return err
 	}
-	change := picked
-	if len(t.Changes[t.column].Edits) == 0 {
+	edits := picked.Edits
+	if change := &t.Changes[t.column]; len(change.Edits) > 0 {
+		*change = edit.Compose(t.source.Texts[t.column], in.Text, *change, *picked)
+	} else {
 		// Only a first change is kept as it is. Compose copies a later one, which the scratch would hold for the whole job.
-		change = edit.Change{Edits: scratch.edits.take(len(picked.Edits)), Sites: scratch.sites.take(len(picked.Edits))}
-		copy(change.Edits, picked.Edits)
+		change.Edits, change.Sites = scratch.edits.take(len(edits)), scratch.sites.take(len(edits))
+		copy(change.Edits, edits)
 		copy(change.Sites, picked.Sites)
 	}
-	t.Changes[t.column] = edit.Compose(t.source.Texts[t.column], in.Text, t.Changes[t.column], change)
-	t.Texts[t.column] = edit.Apply(in.Text, change.Edits)
-	if t.column == 0 {
-		t.Spans = edit.Move(t.Spans, change.Edits)
+	// A later step's perturbation may keep the text that it is given.
+	if isLast := s == &m.steps[len(m.steps)-1]; isLast && scratch.ReusesTexts {
+		t.Texts[t.column] = edit.ApplyIn(scratch.bytes.take(edit.Size(in.Text, edits)), in.Text, edits)
+	} else {
+		t.Texts[t.column] = edit.Apply(in.Text, edits)
+	}
+	if t.column == 0 && len(t.Spans) > 0 {
+		t.Spans = edit.Move(t.Spans, edits)
 	}
 	if protected != nil {
-		t.protected[t.column] = edit.Move(protected, change.Edits)
+		t.protected[t.column] = edit.Move(protected, edits)
 	}
 	return nil
 }

@@ -167,9 +167,13 @@ func (m *Maker) Make(ctx context.Context, sources []Source, scratch *Scratch) []
 	count := m.Count()
 	variants := scratch.variants.take(len(sources) * count)
 	pending := scratch.pending[:0]
-	for i := range variants {
-		variants[i] = Variant{source: &sources[i/count], draw: i % count}
-		pending = append(pending, &variants[i])
+	clear(variants)
+	for i := range sources {
+		for draw := range count {
+			v := &variants[i*count+draw]
+			v.source, v.draw = &sources[i], draw
+			pending = append(pending, v)
+		}
 	}
 	scratch.pending = pending
 	m.draw(ctx, pending, scratch)

@@ -23,13 +23,13 @@ type picker struct {
 	protected, spans spanIndex
 }
 
-func (p *picker) pick(in *sdk.Input, proposal *sdk.Proposal, protected []sdk.Entity, prob float64, limit int, random *sdk.Rand) (edit.Change, error) {
+func (p *picker) pick(in *sdk.Input, proposal *sdk.Proposal, protected []sdk.Entity, prob float64, limit int, random *sdk.Rand) (*edit.Change, error) {
 	splitRewrite(in, proposal)
 	p.protected.reset(protected)
 	p.spans.reset(in.Entities)
 	ordered, err := p.collect(in, proposal)
 	if err != nil {
-		return edit.Change{}, err
+		return nil, err
 	}
 	if !ordered {
 		p.dropOverlaps(len(in.Text), proposal.Edits, random)
@@ -46,12 +46,12 @@ func (p *picker) pick(in *sdk.Input, proposal *sdk.Proposal, protected []sdk.Ent
 	}
 	p.gather(proposal.Edits, ordered)
 	p.spareSpans(in)
-	for _, e := range p.picked.Edits {
-		if !utf8.ValidString(e.Text) {
-			return edit.Change{}, errors.New("it proposed text that is not valid UTF-8")
+	for i := range p.picked.Edits {
+		if !utf8.ValidString(p.picked.Edits[i].Text) {
+			return nil, errors.New("it proposed text that is not valid UTF-8")
 		}
 	}
-	return p.picked, nil
+	return &p.picked, nil
 }
 
 // splitRewrite turns a whole new text into the words that differ, still as one site.
@@ -59,7 +59,7 @@ func splitRewrite(in *sdk.Input, proposal *sdk.Proposal) {
 	if len(proposal.Edits) != 1 || len(proposal.Ends) != 1 {
 		return
 	}
-	whole := proposal.Edits[0]
+	whole := &proposal.Edits[0]
 	if whole.Start != 0 || whole.End != len(in.Text) || !strings.ContainsAny(in.Text, " \n") ||
 		slices.ContainsFunc(in.Entities, func(e sdk.Entity) bool { return e.Start == 0 && e.End == whole.End }) {
 		return
@@ -145,7 +145,8 @@ func shuffle(sites []site, count int, random *sdk.Rand) {
 }
 
 func (p *picker) gather(edits []sdk.Edit, ordered bool) {
-	out := edit.Change{Edits: p.picked.Edits[:0], Sites: p.picked.Sites[:0]}
+	out := &p.picked
+	out.Edits, out.Sites = out.Edits[:0], out.Sites[:0]
 	for number, s := range p.sites {
 		for i := s.from; i < s.to; i++ {
 			out.Edits, out.Sites = append(out.Edits, edits[i]), append(out.Sites, number)
@@ -162,7 +163,6 @@ func (p *picker) gather(edits []sdk.Edit, ordered bool) {
 			out.Edits[i], out.Sites[i] = unsorted.Edits[from], unsorted.Sites[from]
 		}
 	}
-	p.picked = out
 }
 
 func inOrder(a, b sdk.Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) }

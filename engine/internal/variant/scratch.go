@@ -7,6 +7,10 @@ import (
 
 // Scratch is the memory that one goroutine reuses from batch to batch. The zero value is ready.
 type Scratch struct {
+	// ReusesTexts ends the life of the variants' strings at Reset too, for a caller that only writes them out.
+	ReusesTexts bool
+
+	bytes    slab[byte]
 	variants slab[Variant]
 	texts    slab[string]
 	changes  slab[edit.Change]
@@ -20,8 +24,9 @@ type Scratch struct {
 	picker    picker
 }
 
-// Reset takes back the memory of all variants made so far. Their strings stay valid.
+// Reset takes back the memory of all variants made so far. Their strings stay valid, but for ReusesTexts.
 func (s *Scratch) Reset() {
+	s.bytes.reset()
 	s.variants.reset()
 	s.texts.reset()
 	s.changes.reset()

@@ -17,6 +17,9 @@ type spanIndex struct {
 }
 
 func (x *spanIndex) reset(spans []sdk.Entity) {
+	if len(spans) == 0 && len(x.spans) == 0 {
+		return
+	}
 	x.spans, x.reach = append(x.spans[:0], spans...), x.reach[:0]
 	if len(spans) > 1 {
 		slices.SortFunc(x.spans, func(a, b sdk.Entity) int { return a.Start - b.Start })
