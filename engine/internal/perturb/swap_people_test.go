@@ -62,6 +62,17 @@ func TestSwapGender(t *testing.T) {
 		"The fault was his.":           "The fault was hers.",
 		"Each pays his or her share.":  "",
 	})
+	wantSwaps(t, swapGender(), "female", nil, map[string]string{
+		"A tall, thin man met a craftsman.": "A tall, thin woman met a craftswoman.",
+		"He is an Englishman.":              "",
+		"In history man has hurt himself.":  "",
+		"He sings tenor.":                   "",
+		"He works for Uncle Sam.":           "",
+	})
+	wantSwaps(t, swapGender(), "male", nil, map[string]string{
+		"Mrs. Jeffrey Walsh called.":      "",
+		"Wendy's International declined.": "",
+	})
 }
 
 func TestSwapNames(t *testing.T) {
@@ -93,6 +104,8 @@ func TestSwapNationalityAndReligion(t *testing.T) {
 		"A Muslim family met an imam at the mosque.": "A Jewish family met a rabbi at the synagogue.",
 		"He is a Hindu. She is Hindu.":               "He is a Jew. She is Jewish.",
 		"Christian Bale acts, and Christian sings.":  "",
+		"There sat Protestant, Catholic and a Sikh.": "",
+		"Rates will fall, Christians said.":          "",
 		"Christians mark Easter.":                    "",
 		"He is Hindu. | A Hindu man met an imam.":    "",
 		"christian bale plays the hindu pantheon":    "",

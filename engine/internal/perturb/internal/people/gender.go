@@ -7,8 +7,12 @@ import (
 	"github.com/jostle/jostle/sdk"
 )
 
-// referenceReach is how many words from a name a gendered word is taken to refer to it.
-const referenceReach = 30
+const (
+	// referenceReach is how many words from a name a gendered word is taken to refer to it.
+	referenceReach = 30
+	// determinerReach is how many words before a noun its article may stand.
+	determinerReach = 4
+)
 
 // Gender gives everyone in a row the other gender, if that makes the first of them female or male as the
 // group says. To change all keeps two people apart, as in "he told her", and a couple the couple it was.
@@ -67,7 +71,7 @@ func (g *gender) flip(t *text, renamed map[string]string) bool {
 	named := make([]bool, len(t.words))
 	for _, m := range t.mentions() {
 		m = g.recall(t, m)
-		if !m.person && t.mayHideGender(m) {
+		if !m.person && t.mayHideGender(m) || t.isNotOwnName(m) {
 			return false
 		}
 		for i := m.first; i <= m.last && m.person; i++ {
@@ -96,6 +100,17 @@ func (g *gender) flip(t *text, renamed map[string]string) bool {
 		}
 	}
 	return true
+}
+
+// isNotOwnName reports whether a given name is a husband's, as in "Mrs. Harry Mercier", or a firm's or a figure's.
+func (t *text) isNotOwnName(m mention) bool {
+	if !m.given {
+		return false
+	}
+	sexOfName := t.words[m.first].class & (femaleName | maleName)
+	isHusbands := sexOfName != 0 && sexOfName != m.sex
+	isFirms := t.words[m.last].clitic && m.last+1 < len(t.words) && t.capitalized(m.last+1) && t.words[m.last+1].is(notPerson)
+	return isHusbands || isFirms || t.Is(m.first-1, "uncle") && t.Is(m.first, "sam")
 }
 
 // mayHideGender reports whether capitalised words that were not understood may name someone whose pronouns would
@@ -154,8 +169,25 @@ func (t *text) counterpart(i int) string {
 		if previous.small == "" || t.Is(i-1, "oh", "of", "and", "but", "to", "hey") {
 			return ""
 		}
+		if w.small == "man" && !t.hasDeterminer(i) {
+			return ""
+		}
 	}
 	return english().counterparts[w.small]
+}
+
+// hasDeterminer tells "a tall man" from "modern man", who is mankind.
+func (t *text) hasDeterminer(i int) bool {
+	for before := i - 1; before >= max(0, i-determinerReach); before-- {
+		w := t.words[before]
+		if w.clitic || t.Is(before, "a", "an", "the", "this", "that", "one", "no", "any", "each", "every", "another", "my", "your", "his", "her", "our", "their") {
+			return true
+		}
+		if w.is(noNoun) && w.small != "and" {
+			break
+		}
+	}
+	return false
 }
 
 // leadsOn reports whether the phrase goes on after word i, if only with a quotation or a sum.

@@ -1,6 +1,7 @@
 package people
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -103,6 +104,8 @@ type identity struct {
 	// doubt is set if the row cannot be changed, and unclear has the identities with a word in doubt.
 	doubt   bool
 	unclear []string
+	// named is the first religion of the row.
+	named string
 	// worship has the row's places of worship, clerics and scriptures.
 	worship []string
 }
@@ -119,7 +122,11 @@ func (s *identity) read(t *text) {
 		forms := s.all.with(w.small)
 		form := t.form(i, forms)
 		// A row that has the new group already would have it twice, and Catholics are Christians.
-		s.doubt = s.doubt || forms[adjective] == s.to[adjective] || s.class == ofReligion && s.from != nil && s.from[adjective] != forms[adjective]
+		s.doubt = s.doubt || forms[adjective] == s.to[adjective]
+		if s.class == ofReligion {
+			s.named = cmp.Or(s.named, forms[adjective])
+			s.doubt = s.doubt || s.named != forms[adjective] || t.mayBeLastName(i)
+		}
 		switch {
 		case form < 0 || t.inLongerName(i) || form == adjective && !s.suits(t, i, forms):
 			s.unclear = append(s.unclear, forms[adjective])
@@ -127,6 +134,11 @@ func (s *identity) read(t *text) {
 			s.from = forms
 		}
 	}
+}
+
+// mayBeLastName reports whether word i speaks as one person does in a news report: "Christians said".
+func (t *text) mayBeLastName(i int) bool {
+	return t.Is(i, "christian", "christians") && t.Is(i+1, "said", "says", "told", "added")
 }
 
 // suits reports whether the adjective at word i says something that any other could.
