@@ -66,10 +66,14 @@ func TestSwapGender(t *testing.T) {
 		"A tall, thin man met a craftsman.": "A tall, thin woman met a craftswoman.",
 		"He is an Englishman.":              "",
 		"In history man has hurt himself.":  "",
+		"Mark easily hurt himself.":         "",
+		"Mark his words.":                   "Mark her words.",
 		"He sings tenor.":                   "",
 		"He works for Uncle Sam.":           "",
 	})
 	wantSwaps(t, swapGender(), "male", nil, map[string]string{
+		"Mary Jane called.":               "",
+		"She hit her sharply.":            "",
 		"Mrs. Jeffrey Walsh called.":      "",
 		"Wendy's International declined.": "",
 	})

@@ -71,7 +71,7 @@ func (g *gender) flip(t *text, renamed map[string]string) bool {
 	named := make([]bool, len(t.words))
 	for _, m := range t.mentions() {
 		m = g.recall(t, m)
-		if !m.person && t.mayHideGender(m) || t.isNotOwnName(m) {
+		if !m.person && t.mayHideGender(m) || t.isNotOwnName(m) || t.isDoubleName(m) {
 			return false
 		}
 		for i := m.first; i <= m.last && m.person; i++ {
@@ -113,6 +113,12 @@ func (t *text) isNotOwnName(m mention) bool {
 	return isHusbands || isFirms || t.Is(m.first-1, "uncle") && t.Is(m.first, "sam")
 }
 
+// isDoubleName reports whether a mention is two given names, such as Mary Jane.
+func (t *text) isDoubleName(m mention) bool {
+	second := t.words[m.last]
+	return m.given && m.last == m.first+1 && second.is(femaleName|maleName) && !second.is(lastName)
+}
+
 // mayHideGender reports whether capitalised words that were not understood may name someone whose pronouns would
 // change without them, or have a gendered word that must stay, as "Iron Man" has.
 func (t *text) mayHideGender(m mention) bool {
@@ -123,7 +129,8 @@ func (t *text) mayHideGender(m mention) bool {
 			plain := m.first == m.last && (t.opensSentence(i) || t.Is(i, "mom", "dad", "mum", "grandma", "grandpa")) || t.Shouted()
 			return !plain
 		}
-		if w.is(femaleName|maleName) && (!w.is(commonWord) || !t.opensSentence(i)) {
+		opensAsVerb := w.is(commonWord) && t.opensSentence(i) && t.Is(i+1, "he", "she", "his", "her", "him", "the", "a", "i", "you", "we", "they")
+		if w.is(femaleName|maleName) && !opensAsVerb {
 			return true
 		}
 		unknown = unknown || !w.is(commonWord|noNoun|ofNation|ofReligion|notPerson) && (!w.is(lastName) || m.last > m.first)
@@ -208,7 +215,7 @@ func (t *text) hisOrHim(i int) string {
 		return ""
 	case next.is(noNoun):
 		return "him"
-	case t.previous(i).is(twoObjects):
+	case t.previous(i).is(twoObjects), strings.HasSuffix(next.small, "ly") && next.small != "family" && t.next(i+1).small == "":
 		return ""
 	}
 	switch tag := t.Tag(i + 1); {
