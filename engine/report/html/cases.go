@@ -56,6 +56,7 @@ func newCaseList(r *report.Report, options Options, ls *links) (caseList, error)
 		}
 	}
 	list := caseList{Cases: inOrder(r, p.kept), Shown: len(p.kept)}
+	markRepeats(list.Cases)
 	list.Menus = menusOf(list.Cases)
 	list.Spoken = slices.ContainsFunc(list.Cases, func(v *caseView) bool { return v.Speech != nil })
 	list.Notes = leftOut(r, list.Cases)
@@ -88,6 +89,21 @@ func inOrder(r *report.Report, kept map[caseKey]*caseView) []*caseView {
 	return slices.SortedFunc(maps.Values(kept), func(a, b *caseView) int {
 		return cmp.Or(stage(a)-stage(b), places[a.key.test]-places[b.key.test], a.key.row-b.key.row, a.key.variant-b.key.variant, cmp.Compare(a.key.test, b.key.test))
 	})
+}
+
+func markRepeats(cases []*caseView) {
+	type outcome struct {
+		row     int
+		verdict report.Verdict
+	}
+	shown := map[outcome]bool{}
+	for _, v := range cases {
+		if key := (outcome{v.key.row, v.verdict}); v.key.test == "" {
+			v.Repeat = shown[key]
+		} else if !v.perturbed {
+			shown[key] = true
+		}
+	}
 }
 
 func menusOf(cases []*caseView) []menu {

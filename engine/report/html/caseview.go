@@ -25,10 +25,11 @@ type caseView struct {
 	// The rest is for the list of cases.
 	Source, ID, Address, Facets string
 	Tags                        []tag
-	IsNew                       bool
-	key                         caseKey
-	verdict                     report.Verdict
-	facets                      []facet
+	// Repeat says that a test shows this unperturbed row already.
+	Repeat, IsNew, perturbed bool
+	key                      caseKey
+	verdict                  report.Verdict
+	facets                   []facet
 }
 
 // tag links to the cases that share a fact with this one.
@@ -63,7 +64,7 @@ func newListedCase(c *report.Case, data report.Data, facets []facet) *caseView {
 	v := newCaseView(c, data, show.Whole)
 	v.key, v.verdict, v.facets = keyOf(c), c.Verdict, facets
 	v.Source, v.ID, v.Address, v.Facets = show.Name(c.Test), show.Name(c.ID), address(identity(c)...), query(facets)
-	v.IsNew = slices.Contains(facets, newlyFailing())
+	v.IsNew, v.perturbed = slices.Contains(facets, newlyFailing()), c.Original != nil
 	if c.Test == "" {
 		v.Source = "unperturbed rows"
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// maxCases is how many failed cases a page has, and as many changed ones and unperturbed rows.
+	// maxCases is how many failed cases a page has, and as many changed ones, passed ones and unperturbed rows.
 	maxCases    = 2000
 	maxCaseText = 6 << 20
 	// largeCase is more bytes than nearly any case has.
@@ -68,7 +68,7 @@ func newPicker(r *report.Report, ls *links) *picker {
 	}
 	budget{maxCases, maxCaseText}.share(failures)
 	budget{maxCases, maxCaseText / 2}.share(changes)
-	budget{maxCases / 2, maxCaseText / 4}.share(passes)
+	budget{maxCases, maxCaseText / 2}.share(passes)
 	budget{maxCases / 2, maxCaseText / 2}.share(linked)
 	return p
 }

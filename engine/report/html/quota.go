@@ -19,7 +19,7 @@ type quota struct {
 
 func (q *quota) open() bool { return q.used.cases < q.room.cases && q.used.bytes <= q.room.bytes }
 
-// takes reports whether the filter shows a case. page.js has the same rule.
+// takes reports whether the filter shows a case. list.js has the same rule.
 func (q *quota) takes(facets []facet) bool {
 	for _, aside := range [...]facet{inRows(), fixed()} {
 		if slices.Contains(facets, aside) && !slices.Contains(q.facets, aside) {

@@ -21,9 +21,10 @@ function addressOf({ filters, search, sort }) {
 }
 
 // Rows and fixed cases are no test's failures, so a filter shows them only if it asks for them. quota.go has the same rule.
-function takes(filters, facets) {
+function takes(filters, { element, facets }) {
+  if (filters.length === 0) return !("repeat" in element.dataset);
   const unasked = ["rows=unperturbed", "verdict=fixed"].some((aside) => facets.has(aside) && !filters.includes(aside));
-  return filters.length === 0 || (!unasked && filters.every((filter) => facets.has(filter)));
+  return !unasked && filters.every((filter) => facets.has(filter));
 }
 
 function addPlayers(item) {
@@ -41,7 +42,7 @@ function dressed(element, patterns) {
     fold(text);
     isolateEscapes(text);
   }
-  for (const details of item.querySelectorAll("details:has(.found)")) details.open = !item.querySelector(".found:not(details *)") || details.open;
+  for (const details of item.querySelectorAll("details:has(.found)")) details.open = !item.querySelector(".found:not(details *)");
   addPlayers(item);
   return item;
 }
@@ -78,7 +79,7 @@ class CaseList {
       one.text ??= [one.element.dataset.id, ...Array.from(one.element.querySelectorAll(".text"), (text) => joined(textNodes(text)))].join("\0");
       return one.text.search(pattern) >= 0;
     };
-    const found = this.cases.filter((one) => takes(view.filters, one.facets) && patterns.every((pattern) => has(one, pattern)));
+    const found = this.cases.filter((one) => takes(view.filters, one) && patterns.every((pattern) => has(one, pattern)));
     const errors = (one) => Number(one.element.dataset.errors ?? 0);
     return view.sort === "row" ? found : found.sort((a, b) => errors(b) - errors(a));
   }
