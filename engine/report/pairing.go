@@ -54,7 +54,9 @@ type pairing struct {
 	// failures counts the failed cases read from the earlier run and from the later.
 	failures [2]int
 	judged   int
-	broken   int
+	// laterRedacted and laterOpen count the later run's cases without their text, and with it.
+	laterRedacted, laterOpen int
+	broken                   int
 	// rowChanges has, for each row, its new failures less its fixes.
 	rowChanges map[int]int
 	// wordErrors has each row's growth in word errors, over the cases that both runs recorded.
@@ -155,6 +157,11 @@ func (p *pairing) match(c *Case) {
 	if c.Verdict == Fail {
 		p.failures[1]++
 	}
+	if c.Redacted {
+		p.laterRedacted++
+	} else {
+		p.laterOpen++
+	}
 	key := caseKey{c.Row, c.Variant}
 	earlier, recorded := p.earlier[key]
 	if p.basis == nothingShared || !recorded && p.basis != sameCases {
@@ -200,6 +207,10 @@ func (p *pairing) findFixed(c *Case) {
 	if c.Verdict == Fail && later == Pass {
 		p.change.Fixed++
 		p.rowChanges[c.Row]--
+		// A test that has begun to redact must not show the earlier run's texts.
+		if p.laterRedacted > 0 && p.laterOpen == 0 && !c.Redacted {
+			c = &Case{Test: c.Test, Row: c.Row, Variant: c.Variant, Verdict: c.Verdict, File: c.File, Line: c.Line, Redacted: true}
+		}
 		p.change.fixed = keepCase(p.change.fixed, c)
 	}
 }

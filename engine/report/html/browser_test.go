@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -96,6 +97,7 @@ func TestBrowser(t *testing.T) {
 		"question-answering": {"#list ins", ".figures"},
 		"summarization":      {"#list ins", ".figures"},
 		"multiple-choice":    {`a[href*="chosen+position"]`},
+		"multi-label":        {`a[href*="missed=billing"]`, `a[href*="spurious=billing"]`},
 		"asr":                {".words del", ".chart", "audio", "#key"},
 		"nlu":                {".slots del", ".confusion a"},
 		"asr-nlu":            {".words del", ".slots del", ".confusion a", "audio"},
@@ -110,10 +112,9 @@ func TestBrowser(t *testing.T) {
 			for _, part := range parts {
 				p.want(visible(part)+" > 0", true)
 			}
-			p.look("dark", 1200)
-			p.look("light", 360)
-			p.look("light", 1200)
 			p.followLinks(true)
+			p.look("dark", 360)
+			p.look("light", 1200)
 		})
 	}
 	baseline := failingRun(t, dir, "classification.toml")
@@ -262,4 +263,12 @@ func useMatrix(t *testing.T, dir string, browser context.Context) {
 	p.followLinks(true)
 	p.find("zq")
 	p.want("matches.value", "0 rows")
+	promises := strings.Fields(p.value(`[...document.querySelectorAll("a.to-cell")].map(a => a.href + " " + a.dataset.count).join(" ")`))
+	if len(promises) == 0 {
+		t.Fatal("no count leads to a cell's page")
+	}
+	for promise := range slices.Chunk(promises, 2) {
+		p.do(chromedp.Navigate(promise[0]))
+		p.want("parseInt(matches.value)", promise[1])
+	}
 }

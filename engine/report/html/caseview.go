@@ -45,7 +45,9 @@ func newCaseView(c *report.Case, data report.Data, width int) *caseView {
 		v.Whole = show.Lines(c, data, width)
 	}
 	if small.Speech != nil && !c.Redacted && width == show.Whole {
-		v.Speech = newSpeechView(small)
+		if v.Speech = newSpeechView(small); strings.HasPrefix(v.Speech.Counts, v.Message) {
+			v.Message = ""
+		}
 	}
 	return v
 }

@@ -79,7 +79,8 @@ func open(t *testing.T, browser context.Context, path string) *tab {
 		case *runtime.EventConsoleAPICalled, *runtime.EventExceptionThrown:
 			p.faults = append(p.faults, fmt.Sprintf("%T", e))
 		case *network.EventRequestWillBeSent:
-			if e.Request.URL != address && !strings.HasPrefix(e.Request.URL, "data:") {
+			isReport := e.Type == network.ResourceTypeDocument && strings.HasPrefix(e.Request.URL, "file:")
+			if !isReport && !strings.HasPrefix(e.Request.URL, "data:") {
 				p.faults = append(p.faults, "requested: "+e.Request.URL)
 			}
 		}

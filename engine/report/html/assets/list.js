@@ -21,8 +21,10 @@ function addressOf({ filters, search, sort }) {
 }
 
 // Rows and fixed cases are no test's failures, so a filter shows them only if it asks for them. quota.go has the same rule.
-function takes(filters, { element, facets }) {
-  if (filters.length === 0) return !("repeat" in element.dataset);
+function takes(filters, one) {
+  if (filters.length === 0) return !("repeat" in one.element.dataset);
+  one.facets ??= new Set(filtersOf(one.element.dataset.facets));
+  const { facets } = one;
   const unasked = ["rows=unperturbed", "verdict=fixed"].some((aside) => facets.has(aside) && !filters.includes(aside));
   return !unasked && filters.every((filter) => facets.has(filter));
 }
@@ -70,7 +72,7 @@ function drawFilters(view) {
 class CaseList {
   constructor(list) {
     this.list = list;
-    this.cases = Array.from(list.children, (element) => ({ element, facets: new Set(filtersOf(element.dataset.facets)) }));
+    this.cases = Array.from(list.children, (element) => ({ element }));
     this.totals = Object.entries(JSON.parse(list.dataset.totals)).map(([query, total]) => ({ filters: filtersOf(query), total }));
   }
 

@@ -99,6 +99,9 @@ func Smallest(c *report.Case) *report.Case {
 	small.Input, small.Output, small.Edits, small.Message = m.Input, m.Output, m.Edits, m.Message
 	small.Span, small.Entities, small.Speech, small.Score = m.Span, m.Entities, m.Speech, nil
 	small.Matches, small.Scores = m.Matches, m.Scores
+	if score, known := m.Scores[Value(m.Output)]; known {
+		small.Score = &score
+	}
 	// The exchange is that of the case as it first failed.
 	small.Exchange = report.Exchange{}
 	if small.Lists, small.ToolCalls = m.Lists, m.ToolCalls; m.Expected != nil {
@@ -204,6 +207,7 @@ func Outputs(c *report.Case, width int) []Line {
 	quoted := func(value string) bool {
 		return width != Whole && length(value) <= MaxName && strings.Contains(c.Message, strconv.Quote(value))
 	}
+	bothCall := len(c.ToolCalls) > 0 && (c.Original != nil || ExpectedCalls(c) != nil)
 	c = withCalls(c, width)
 	if c.Verdict == report.Error && c.Output == nil {
 		return nil
@@ -235,6 +239,7 @@ func Outputs(c *report.Case, width int) []Line {
 		return nil
 	case other == nil || Value(other) == output:
 		return []Line{withScore(plainLine("output", output, width), c.Score, width)}
+	case bothCall:
 	case c.Original == nil && c.Verdict != report.Pass, !strings.Contains(output, " "):
 		// These texts may share nothing, and so have no diff worth showing.
 		return []Line{withScore(plainLine(label, Value(other), width), otherScore, width), withScore(plainLine(own, output, width), c.Score, width)}
