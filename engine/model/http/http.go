@@ -2,6 +2,7 @@
 package http
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -31,6 +32,7 @@ func Adapter() sdk.Adapter {
 			web.HeadersParam(),
 			{Name: "request", Kind: sdk.String, Doc: "An expression of input, audio, system, messages, passages, options, option_labels, options_text, tools and row.COLUMN that gives the body; by default those that there are, or audio for a recording."},
 			{Name: "encoding", Kind: sdk.String, Default: "json", Choices: []string{"json", "form", "multipart"}, Doc: "How the fields of request are sent. A string, or audio alone, is sent as it is."},
+			{Name: "batch", Kind: sdk.Bool, Default: false, Doc: "Send up to batch_size inputs in one call. Each name in request is then a list, and each expression of response gives a list."},
 			{Name: "output", Kind: sdk.String, Doc: "An expression of response that gives the output. With no such expression, the reply is read as a command's is."},
 			{Name: "scores", Kind: sdk.String, Doc: "An expression that gives a number for each label."},
 			{Name: "entities", Kind: sdk.String, Doc: "An expression that gives a list of label, start and end."},
@@ -44,6 +46,7 @@ func Adapter() sdk.Adapter {
 			setting.ToolsParam(),
 			setting.SampleRateParam(),
 		},
+		Earlier:    sdk.Params{"batch": false},
 		SendsLists: true,
 		New:        newModel,
 	}
@@ -85,6 +88,12 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 		}
 	}
 	model := client.Model(client.Shown, web.OneByOne(e.ask))
+	if params.Bool("batch") {
+		if e.method == "GET" || e.encoding != "json" {
+			return nil, errors.New("a batch is sent as JSON, so batch = true cannot go with GET or with a form")
+		}
+		model.Predict, model.BatchSize = web.InBatches(e.askBatch), cmp.Or(setup.BatchSize, defaultBatchSize)
+	}
 	model.Columns = slices.DeleteFunc(columns.names, func(name string) bool { return slices.Contains(setup.Inputs, name) })
 	if model.System, err = setting.System(params); err != nil {
 		return nil, err
@@ -127,33 +136,49 @@ func (e *endpoint) body(names requestNames) (any, error) {
 	return fields, nil
 }
 
-func (e *endpoint) ask(ctx context.Context, request *sdk.Request) (sdk.Answer, error) {
-	names := e.names(request)
+func (e *endpoint) send(ctx context.Context, names requestNames) (response any, err error) {
 	value, err := e.body(names)
 	if err != nil {
-		return sdk.Answer{}, fmt.Errorf("the model's request: %s", firstLine(err))
+		return nil, fmt.Errorf("the model's request: %s", firstLine(err))
 	}
 	call, err := e.call(value)
 	if err != nil {
-		return sdk.Answer{}, &sdk.Failure{Kind: sdk.Misconfigured, Err: fmt.Errorf("the model's request: %w", err)}
+		return nil, &sdk.Failure{Kind: sdk.Misconfigured, Err: fmt.Errorf("the model's request: %w", err)}
 	}
-	response, err := e.Do(ctx, call)
+	return e.Do(ctx, call)
+}
+
+func (e *endpoint) ask(ctx context.Context, request *sdk.Request) (sdk.Answer, error) {
+	names := e.names(request)
+	response, err := e.send(ctx, names)
 	if err != nil {
 		return sdk.Answer{}, err
 	}
 	answer, err := e.answer(request, names, response)
-	if failure, _ := errors.AsType[*sdk.Failure](answer.Err); err == nil && (answer.Err == nil || failure != nil && failure.Declined) {
+	if err == nil && stands(answer) {
 		return answer, nil
 	}
 	// The message quotes the reply, so it is made again of a copy without secrets.
 	if answer, err = e.answer(request, names, e.Hidden(response)); err == nil && answer.Err == nil {
-		return sdk.Answer{}, fmt.Errorf("the reply cannot be read. %s sent %s", e.Shown, reply.Show(e.Hidden(response)))
+		return sdk.Answer{}, e.unreadable(response)
 	}
 	return answer, err
 }
 
+// stands reports whether an answer is one, or else a model's refusal.
+func stands(answer sdk.Answer) bool {
+	failure, _ := errors.AsType[*sdk.Failure](answer.Err)
+	return answer.Err == nil || failure != nil && failure.Declined
+}
+
+func (e *endpoint) unreadable(response any) error {
+	return fmt.Errorf("the reply cannot be read. %s sent %s", e.Shown, reply.Show(e.Hidden(response)))
+}
+
 func (e *endpoint) answer(request *sdk.Request, names requestNames, response any) (sdk.Answer, error) {
-	fields, err := e.read(replyNames{Input: names.Input, Row: names.Row, Response: response})
+	fields, err := e.read(response, func(key string) (any, error) {
+		return evaluate(e.readers[key], replyNames{Input: names.Input, Row: names.Row, Response: response})
+	})
 	if err != nil {
 		return sdk.Answer{}, fmt.Errorf("%w. %s sent %s", err, e.Shown, reply.Show(response))
 	}
@@ -217,10 +242,16 @@ func (e *endpoint) call(value any) (call web.Call, err error) {
 	return call, err
 }
 
-func (e *endpoint) read(names replyNames) (fields reply.Fields, err error) {
+// readsWhole reports whether a reply is read as a command's is.
+func (e *endpoint) readsWhole() bool {
+	return e.readers["output"] == nil && e.readers["entities"] == nil
+}
+
+// read makes one answer's fields. result gives that of the expression under a key.
+func (e *endpoint) read(response any, result func(key string) (any, error)) (fields reply.Fields, err error) {
 	object := map[string]any{}
-	text, extras := reply.OfChatAPI(names.Response)
-	if whole, ok := names.Response.(map[string]any); ok && e.readers["output"] == nil && e.readers["entities"] == nil {
+	text, extras := reply.OfChatAPI(response)
+	if whole, ok := response.(map[string]any); ok && e.readsWhole() {
 		if object = maps.Clone(whole); object["output"] == nil || whole["object"] == "response" {
 			object["output"] = text
 		}
@@ -230,7 +261,7 @@ func (e *endpoint) read(names replyNames) (fields reply.Fields, err error) {
 	}
 	var outputErr error
 	for _, key := range slices.Sorted(maps.Keys(e.readers)) {
-		if object[key], err = evaluate(e.readers[key], names); err == nil {
+		if object[key], err = result(key); err == nil {
 			continue
 		}
 		if err = fmt.Errorf("the model's %s: %s", key, firstLine(err)); key != "output" {

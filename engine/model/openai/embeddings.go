@@ -1,9 +1,7 @@
 package openai
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"math"
 	"strings"
 
@@ -12,18 +10,15 @@ import (
 	"github.com/jostle/jostle/sdk"
 )
 
-const (
-	defaultPairsInCall = 16
-	// maxCrashes is how many pairs in a row may get status 500 before they are not to blame for it.
-	maxCrashes = 3
-)
+const defaultPairsInCall = 16
 
 // embeddings answers one text with its embedding, and a pair with the cosine of theirs.
 func (s *server) embeddings(ctx context.Context, in []sdk.Request, out []sdk.Answer) error {
+	return web.InBatches(s.embedBatch)(ctx, in, out)
+}
+
+func (s *server) embedBatch(ctx context.Context, in []sdk.Request, out []sdk.Answer) error {
 	vectors, tokens, err := s.embed(ctx, in)
-	if len(in) > 1 && (refused(err) || crashed(err)) {
-		return s.oneByOne(ctx, in, out)
-	}
 	if err != nil {
 		return err
 	}
@@ -52,37 +47,6 @@ func shareOut(tokens float64, in []sdk.Request, out []sdk.Answer) {
 		soFar := math.Round(tokens * end / float64(length))
 		out[i].Meta["usage"], given = map[string]any{"prompt_tokens": soFar - given}, soFar
 	}
-}
-
-// oneByOne finds the pair that had a whole call fail, with a text that is empty or too long.
-func (s *server) oneByOne(ctx context.Context, in []sdk.Request, out []sdk.Answer) error {
-	crashes := 0
-	for i := range in {
-		err := s.embeddings(ctx, in[i:i+1], out[i:i+1])
-		if crashes++; !crashed(err) || refused(err) {
-			crashes = 0
-		}
-		pairIsToBlame := refused(err) || crashed(err) && crashes < maxCrashes
-		if out[i].Err = cmp.Or(err, out[i].Err); err == nil || pairIsToBlame {
-			continue
-		}
-		// The server itself is at fault, so the rest are spared the call.
-		for rest := i; rest < len(in); rest++ {
-			out[rest].Err = err
-		}
-		break
-	}
-	return nil
-}
-
-func crashed(err error) bool {
-	_, ok := errors.AsType[web.InternalError](err)
-	return ok
-}
-
-func refused(err error) bool {
-	failure, ok := errors.AsType[*sdk.Failure](err)
-	return ok && failure.Kind == sdk.Refused
 }
 
 // embed asks once for each distinct text.
