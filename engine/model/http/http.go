@@ -56,6 +56,8 @@ type endpoint struct {
 	*web.Client
 	method, encoding string
 	inputs           []string
+	// classifies says that scores alone are an answer.
+	classifies bool
 	// request is nil where the suite gives none.
 	request *vm.Program
 	tools   []json.RawMessage
@@ -70,6 +72,7 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 		return nil, err
 	}
 	e := &endpoint{Client: client, method: params.String("method"), encoding: params.String("encoding"), inputs: setup.Inputs, readers: map[string]*vm.Program{}}
+	e.classifies = setup.Task == "classification" || setup.Task == record.MultiLabel
 	request := params.String("request")
 	if request == "" && setup.Task == "asr" {
 		request = "audio"
@@ -283,7 +286,7 @@ func (e *endpoint) read(response any, result func(key string) (any, error)) (fie
 			return fields, fmt.Errorf("the model's %s, %s, finds nothing; add ?? and a fallback if that may be so", key, e.readers[key].Source())
 		}
 	}
-	if fields.Output == nil && fields.Entities == nil {
+	if scored := e.classifies && fields.Scores != nil; fields.Output == nil && fields.Entities == nil && !scored {
 		return fields, errors.New(`the reply has no output: say where it is, as in output = "response.label"`)
 	}
 	return fields, nil

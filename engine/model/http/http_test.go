@@ -113,3 +113,13 @@ func TestWrongExpressions(t *testing.T) {
 		modeltest.Says(t, err, says, "It sees")
 	}
 }
+
+func TestScoresAloneAnswerOnlyWhereTheyGiveLabels(t *testing.T) {
+	const scores = `{"scores":{"yes":0.5}}`
+	model, _ := start(t, scores, sdk.Setup{Task: "classification"})
+	if got := modeltest.Ask(t, model, "one")[0]; got.Scores["yes"] != 0.5 {
+		t.Errorf("got %+v", got)
+	}
+	model, _ = start(t, scores, sdk.Setup{Task: "generation"})
+	modeltest.Says(t, modeltest.Broken(t, model, "one"), "has no output")
+}
