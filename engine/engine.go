@@ -2,9 +2,9 @@
 // totals the results.
 //
 // The engine has the text and audio perturbations, the tasks and the common data formats built in.
-// Model adapters, the cache and heavy formats are leaf packages that the host hands in through
-// Options, so a program links only what it names, and a suite can start a process or open a socket
-// only through an adapter that the host chose to offer.
+// Model adapters, the cache, heavy formats and stores of data are leaf packages that the host hands in
+// through Options, so a program links only what it names, and a suite can start a process or open a
+// socket only through an adapter or a store that the host chose to offer.
 package engine
 
 import (
@@ -44,6 +44,9 @@ func Run(ctx context.Context, document *suite.Document, options Options) (*repor
 	defer plugins.Close()
 	if options.DryRun && len(s.Data.Paths)+len(s.Data.Templates) == 0 {
 		return withoutData(ctx, s, provenanceOf(s, plugins))
+	}
+	if err := options.fetchData(ctx, &s.Data); err != nil {
+		return nil, err
 	}
 	var outputs *outputPicker
 	if options.Outputs != nil {

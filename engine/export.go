@@ -20,7 +20,7 @@ import (
 // Export writes the failures of the run in a folder as a data set, in the format of the run's data: each
 // row as it failed, minimal where that is known, with its labels and other columns. It reads that data
 // again, from the one file in options.Data if there is one. Of the options it also uses Only, Stdin,
-// Formats, Perturbations, and Log for its notes.
+// Formats, Stores, Perturbations, and Log for its notes.
 func Export(ctx context.Context, out io.Writer, dir string, options Options) error {
 	r, err := report.Read(dir)
 	if err != nil {
@@ -32,6 +32,9 @@ func Export(ctx context.Context, out io.Writer, dir string, options Options) err
 	path, earlier, err := fileToExport(r, options.Data)
 	if err != nil {
 		return invalid.Mark(err)
+	}
+	if err := options.fetch(ctx, slices.Concat(earlier, []string{path})...); err != nil {
+		return err
 	}
 	// A case's row counts over all the files.
 	skipped := 0
@@ -64,7 +67,7 @@ func (o Options) note(line string) {
 }
 
 func (o Options) dataset(path string) filter.Config {
-	return filter.Config{Path: path, Note: o.note, Table: table.Options{Formats: o.Formats, Stdin: o.Stdin}}
+	return filter.Config{Path: path, Note: o.note, Table: table.Options{Formats: o.Formats, Stdin: o.Stdin, Copies: o.copies}}
 }
 
 // fileToExport returns one file of a run's data, and those that were read before it.
@@ -171,6 +174,7 @@ func readingOf(d suite.Data, layout *suite.Layout) report.Reading {
 	reading := report.Reading{
 		Format: d.Format, Columns: d.Columns, Encoding: d.Encoding, Delimiter: d.Delimiter, Quoting: d.Quoting, HeaderLine: d.HeaderLine, Sheet: d.Sheet,
 		Expected: d.Expected, ExpectedAs: d.ExpectedAs, Passages: d.Passages, Options: d.Options,
+		ClassNames: d.ClassNames != nil && *d.ClassNames,
 	}
 	for _, list := range layout.Lists {
 		switch name := layout.Columns[list.Columns[0]].Name; list.List {
@@ -187,5 +191,6 @@ func dataOf(r report.Reading) suite.Data {
 	return suite.Data{
 		Format: r.Format, Columns: r.Columns, Encoding: r.Encoding, Delimiter: r.Delimiter, Quoting: r.Quoting, HeaderLine: r.HeaderLine, Sheet: r.Sheet,
 		Expected: r.Expected, ExpectedAs: r.ExpectedAs, Messages: r.Messages, Passages: r.Passages, Options: r.Options,
+		ClassNames: &r.ClassNames,
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/mask"
 	"github.com/jostle/jostle/engine/internal/pipeline"
 	"github.com/jostle/jostle/engine/internal/predict"
+	"github.com/jostle/jostle/engine/internal/table"
 	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/rules/suite"
 )
@@ -21,6 +22,7 @@ import (
 type Matrix struct {
 	// stdin is a copy of standard input, where that is the data.
 	stdin  *os.File
+	copies table.Copies
 	shared *predict.Shared
 }
 
@@ -30,7 +32,8 @@ func OpenMatrix(ctx context.Context, cells []suite.Cell, options Options) (*Matr
 	if err := options.check(); err != nil {
 		return nil, invalid.Mark(err)
 	}
-	m := &Matrix{shared: &predict.Shared{MaxCalls: options.MaxCalls}}
+	m := &Matrix{shared: &predict.Shared{MaxCalls: options.MaxCalls}, copies: table.Copies{}}
+	options.copies = m.copies
 	for _, cell := range cells {
 		if err := m.check(ctx, cell, options); err != nil {
 			m.Close()
@@ -57,6 +60,9 @@ func (m *Matrix) check(ctx context.Context, cell suite.Cell, options Options) er
 			return fmt.Errorf("copying standard input, which each cell reads: %w", err)
 		}
 	}
+	if err := options.fetchData(ctx, &s.Data); err != nil {
+		return err
+	}
 	// The run itself says what there is to say.
 	options.Log, options.Stdin = nil, m.input()
 	masker := mask.Masker(s.Mask)
@@ -78,7 +84,7 @@ func (m *Matrix) input() io.Reader {
 // Run is the package's Run for one cell. The options are those given to OpenMatrix, with the cell's
 // own Recorder, Outputs and Baseline.
 func (m *Matrix) Run(ctx context.Context, cell suite.Cell, options Options) (*report.Report, error) {
-	options.Stdin, options.shared = m.input(), m.shared
+	options.Stdin, options.shared, options.copies = m.input(), m.shared, m.copies
 	return Run(ctx, cell.Document, options)
 }
 

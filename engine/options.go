@@ -11,6 +11,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/mask"
 	"github.com/jostle/jostle/engine/internal/pipeline"
 	"github.com/jostle/jostle/engine/internal/predict"
+	"github.com/jostle/jostle/engine/internal/table"
 	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/plugins"
 	"github.com/jostle/jostle/sdk"
@@ -29,6 +30,8 @@ type Options struct {
 	Perturbations []sdk.Perturbation
 	Checks        []sdk.Check
 	Formats       []data.Format
+	// Stores fetch the data that is named by address. With none, data comes only from disk.
+	Stores []data.Store
 	// Plugins says how plugins are loaded. Its zero value loads only files.
 	Plugins plugins.Host
 	// Cache keeps answers between runs; nil keeps none.
@@ -79,6 +82,8 @@ type Options struct {
 
 	// shared is what the cells of a matrix have in common.
 	shared *predict.Shared
+	// copies has the data that has been fetched.
+	copies table.Copies
 }
 
 // Cache keeps a model's answers. Package engine/cache has one on SQLite. Calls may be concurrent.
@@ -152,7 +157,7 @@ func (o Options) settings(plugins string) pipeline.Settings {
 
 func (o Options) host(masker mask.Masker) pipeline.Host {
 	host := pipeline.Host{
-		Formats: o.Formats, Stdin: o.Stdin, Recorder: o.Recorder,
+		Formats: o.Formats, Stdin: o.Stdin, Copies: o.copies, Recorder: o.Recorder,
 		Models: predict.Config{Cache: o.Cache, Resume: o.Resume, DryRun: o.DryRun, RateShare: o.RateShare, Log: func(line string) {
 			if o.Log != nil {
 				o.Log(masker(line))

@@ -80,10 +80,14 @@ func Perturb(ctx context.Context, out io.Writer, request PerturbRequest, options
 	if err != nil {
 		return invalid.Mark(err)
 	}
+	if err := options.fetch(ctx, options.Data...); err != nil {
+		return err
+	}
+	nameClasses(&request.Data, options.Data)
 	config := filter.Config{
 		Test: test, Seed: request.Seed, Language: locale.Tag(request.Language), Path: "-", Edits: request.Edits, Changed: request.Changed,
 		Jobs: options.Jobs, Note: options.note,
-		Table: table.Options{Data: request.Data, Formats: options.Formats, Stdin: options.Stdin},
+		Table: table.Options{Data: request.Data, Formats: options.Formats, Stdin: options.Stdin, Copies: options.copies},
 	}
 	if data := &config.Table.Data; len(options.Data) == 1 {
 		config.Path = options.Data[0]

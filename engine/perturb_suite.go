@@ -41,6 +41,10 @@ func PerturbSuite(ctx context.Context, out io.Writer, document *suite.Document, 
 	case len(s.Data.Paths) != 1:
 		return invalid.Mark(errors.New("name the one file of data to perturb, as in jostle perturb --suite jostle.toml train.csv"))
 	}
+	if err := options.fetch(ctx, s.Data.Paths...); err != nil {
+		return err
+	}
+	nameClasses(&s.Data, s.Data.Paths)
 	config := options.dataset(s.Data.Paths[0])
 	config.Changed, config.Language = changedOnly, locale.Tag(s.Language)
 	// With a model, no column is taken for a recorded answer.

@@ -1,5 +1,5 @@
-// Package data lets a host hand the engine readers for further file formats. The engine itself reads
-// CSV, TSV, JSON, JSON Lines, CoNLL, SQuAD and plain text.
+// Package data lets a host hand the engine readers for further file formats, and stores that fetch data by
+// address. The engine itself reads CSV, TSV, JSON, JSON Lines, CoNLL, SQuAD and plain text, from disk.
 package data
 
 import "io"
@@ -19,6 +19,8 @@ type File struct {
 	Size int64
 	// Sheet is data.sheet.
 	Sheet string
+	// ClassNames asks for the names of classes in the place of their numbers, where the file has them.
+	ClassNames bool
 	// Note tells the user of a guess, such as which sheet was read.
 	Note func(text string)
 }

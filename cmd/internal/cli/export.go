@@ -27,7 +27,7 @@ func newExportCommand(a *app) *cobra.Command {
 	}
 	cmd.Flags().StringSliceVar(&options.Only, "only", nil, "write only the failures of the tests with these `NAMES`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		options.Data, options.Stdin, options.Formats = args[1:], a.stdin, job.Formats()
+		options.Data, options.Stdin, options.Formats, options.Stores = args[1:], a.stdin, job.Formats(), job.Stores()
 		options.Log = func(line string) { a.messages.log("note: " + line) }
 		return engine.Export(cmd.Context(), a.stdout, args[0], options)
 	}

@@ -94,7 +94,7 @@ func newPerturbCommand(a *app) *cobra.Command {
 		if request.Commands, err = nameCommands(*commands); err != nil {
 			return job.Invalid(err)
 		}
-		options := engine.Options{Formats: job.Formats(), Plugins: job.PluginHost()}
+		options := engine.Options{Formats: job.Formats(), Stores: job.Stores(), Plugins: job.PluginHost()}
 		options.Data, options.Stdin, options.Jobs = args[1:], a.stdin, jobs
 		options.Log = func(line string) { a.messages.log("note: " + dataKeysAsFlags(line)) }
 		options.Plugins.Log = func(plugin, line string) { a.messages.log(plugin + ": " + line) }
@@ -119,7 +119,11 @@ func addDataFlags(cmd *cobra.Command, data *suite.Data) func() {
 	flags.IntVar(&data.HeaderLine, "header-line", 0, "take line `N` for the header")
 	flags.StringVar(&data.Sheet, "sheet", "", "read the sheet with this `NAME`")
 	quoting := flags.Bool("quoting", false, "take quotes to enclose cells; with --quoting=false they are text")
+	classNames := flags.Bool("class-names", false, "write class numbers as their names in a Parquet file's metadata (default: true for an address)")
 	return func() {
+		if flags.Changed("class-names") {
+			data.ClassNames = classNames
+		}
 		if flags.Changed("quoting") {
 			data.Quoting = quoting
 		}
@@ -129,7 +133,7 @@ func addDataFlags(cmd *cobra.Command, data *suite.Data) func() {
 // dataKeysAsFlags rewords a reader's advice, which names the keys of a suite.
 func dataKeysAsFlags(message string) string {
 	var pairs []string
-	for _, key := range []string{"format", "columns", "encoding", "delimiter", "header_line", "sheet", "quoting"} {
+	for _, key := range []string{"format", "columns", "encoding", "delimiter", "header_line", "sheet", "quoting", "class_names"} {
 		flag := " --" + strings.ReplaceAll(key, "_", "-")
 		pairs = append(pairs, " data."+key+" = ", flag+"=", " data."+key, flag)
 	}

@@ -105,7 +105,7 @@ func (l *Loaded) Complete(options *engine.Options) (closeCache func(), err error
 	for _, note := range l.notes {
 		log("note: " + note)
 	}
-	options.Adapters, options.Formats, options.Plugins = Adapters(), Formats(), PluginHost()
+	options.Adapters, options.Formats, options.Stores, options.Plugins = Adapters(), Formats(), Stores(), PluginHost()
 	options.Plugins.Log = func(plugin, line string) { log(plugin + ": " + line) }
 	options.Data, options.Only, options.Limit = j.Data, j.Only, j.Limit
 	options.Shrink, options.AllCases, options.Resume = j.Shrink, j.AllCases, j.Resume

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/jostle/jostle/engine/data"
+	"github.com/jostle/jostle/engine/data/hub"
 	"github.com/jostle/jostle/engine/data/parquet"
 	"github.com/jostle/jostle/engine/data/xlsx"
 	"github.com/jostle/jostle/engine/model/command"
@@ -34,12 +35,21 @@ func Adapters() []sdk.Adapter {
 // Formats lists the data formats that the binaries link beside the engine's own.
 func Formats() []data.Format { return []data.Format{parquet.Format(), xlsx.Format()} }
 
+// Stores lists the places from which the binaries fetch data.
+func Stores() []data.Store {
+	dir := CacheDir()
+	if dir != "" {
+		dir = filepath.Join(dir, "datasets")
+	}
+	return []data.Store{hub.Store(dir)}
+}
+
 // PluginHost lends plugins all that the command line allows: downloads, granted HTTP, building and commands.
 func PluginHost() plugins.Host {
 	return plugins.Host{CacheDir: CacheDir(), HTTP: web.Client(), Build: script.Module, Start: command.StartPlugin, Getenv: os.Getenv}
 }
 
-// CacheDir returns the folder for answers and plugins, or "" where the user has none.
+// CacheDir returns the folder for answers, plugins and data, or "" where the user has none.
 func CacheDir() string {
 	if dir := os.Getenv("JOSTLE_CACHE_DIR"); dir != "" {
 		return dir

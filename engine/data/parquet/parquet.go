@@ -32,6 +32,8 @@ type reader struct {
 	source data.File
 	file   *parquet.File
 	halves []bool
+	// classes has the columns in which class numbers are to be named.
+	classes map[string]*classes
 	// group is the number of the next row group, and left the rows still due from the open one.
 	group int
 	left  int64
@@ -46,7 +48,11 @@ func open(source data.File) (_ data.Reader, err error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	return &reader{source: source, file: file, halves: findHalves(file.Metadata().Schema)}, nil
+	r := &reader{source: source, file: file, halves: findHalves(file.Metadata().Schema)}
+	if source.ClassNames {
+		r.classes, err = readClasses(file)
+	}
+	return r, err
 }
 
 func damaged(err error) error {
@@ -85,6 +91,9 @@ func (r *reader) Next() (_ []any, err error) {
 	values := make([]any, len(columns))
 	for i, column := range columns {
 		values[i] = row.field(column)
+		if classes := r.classes[column.Name()]; classes != nil {
+			values[i] = classes.name(values[i])
+		}
 	}
 	return values, nil
 }

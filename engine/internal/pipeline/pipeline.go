@@ -41,6 +41,7 @@ type Settings struct {
 type Host struct {
 	Formats  []data.Format
 	Stdin    io.Reader
+	Copies   table.Copies
 	Models   predict.Config
 	Recorder Recorder
 	Progress func(rows, calls int, fraction float64)
@@ -84,7 +85,7 @@ func (p *Pipeline) open(ctx context.Context, plan *Plan) (err error) {
 	}
 	s := plan.Suite
 	checksRows := plan.Spec.KeepsRows && plan.Suite.Live()
-	options := table.Options{Task: s.Task, Data: s.Data, Formats: p.host.Formats, Stdin: p.host.Stdin, Hints: plan.hints()}
+	options := table.Options{Task: s.Task, Data: s.Data, Formats: p.host.Formats, Stdin: p.host.Stdin, Copies: p.host.Copies, Hints: plan.hints()}
 	if p.input, err = table.OpenInput(s.Data.Paths, options, checksRows || plan.anyTest(variant.NeedsNames)); err != nil {
 		return err
 	}

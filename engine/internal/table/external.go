@@ -39,7 +39,9 @@ func (f *file) startExternal(format data.Format, disk *io.SectionReader, w *wind
 		f.note(0, "%s", text)
 		notes = append(notes, text)
 	}
-	reader, err := format.Open(data.File{ReaderAt: disk, Size: disk.Size(), Sheet: f.options.Data.Sheet, Note: note})
+	set := &f.options.Data
+	classNames := set.ClassNames != nil && *set.ClassNames
+	reader, err := format.Open(data.File{ReaderAt: disk, Size: disk.Size(), Sheet: set.Sheet, ClassNames: classNames, Note: note})
 	if err != nil {
 		return f.fault(0, "%v", err)
 	}

@@ -57,7 +57,7 @@ type file struct {
 }
 
 // expand puts the matches of a pattern in its place, and checks that every file is there.
-func expand(paths []string) ([]string, error) {
+func expand(paths []string, copies Copies) ([]string, error) {
 	var found []string
 	for _, path := range paths {
 		if path == "-" {
@@ -67,7 +67,7 @@ func expand(paths []string) ([]string, error) {
 			found = append(found, path)
 			continue
 		}
-		info, err := os.Stat(path)
+		info, err := os.Stat(copies.local(path))
 		if err != nil {
 			matches, _ := filepath.Glob(path)
 			if len(matches) == 0 {
@@ -109,7 +109,7 @@ func openFile(path string, options *Options, guesses *guesses) (*file, error) {
 			return nil, f.fault(0, "there is no standard input here; name a file")
 		}
 	} else {
-		opened, err := os.Open(path)
+		opened, err := os.Open(options.Copies.local(path))
 		if err != nil {
 			return nil, pathError(path, err)
 		}

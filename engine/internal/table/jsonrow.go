@@ -94,7 +94,7 @@ func (l *jsonLayout) search(column string) (bool, error) {
 	if errors.Is(f.err, io.EOF) {
 		return false, nil
 	}
-	if f.err != nil || !onDisk(f.path) {
+	if f.err != nil || !onDisk(f.options.Copies.local(f.path)) {
 		return false, f.err
 	}
 	again, err := openFile(f.path, f.options, new(guesses))

@@ -22,6 +22,7 @@ type Options struct {
 	Data    suite.Data
 	Formats []data.Format
 	Stdin   io.Reader
+	Copies  Copies
 	// Hints are further columns that the caller may ask for. They help to tell a header from a title.
 	Hints []string
 	// KeepBlankLines makes a row of each blank line of plain text.
@@ -72,7 +73,7 @@ type Source struct {
 // stands for its matches. Without paths the rows come from Data.Templates.
 func Open(paths []string, options Options) (*Source, error) {
 	s := &Source{options: options, spare: make(chan []rawRow, 16)}
-	paths, err := expand(paths)
+	paths, err := expand(options.Copies.Expand(paths), options.Copies)
 	switch {
 	case err != nil:
 		return nil, err
@@ -162,7 +163,7 @@ func (s *Source) Next(maxRows int) (*Chunk, error) {
 func (s *Source) start() (err error) {
 	s.totalBytes = s.first.size
 	for _, path := range s.waiting {
-		if !onDisk(path) {
+		if !onDisk(s.options.Copies.local(path)) {
 			continue
 		}
 		f, _, err := s.openLater(path)

@@ -2,7 +2,6 @@ package huggingface
 
 import (
 	"cmp"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -11,10 +10,10 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/jostle/jostle/engine/internal/hubenv"
 	"github.com/jostle/jostle/engine/model/internal/reply"
 )
 
@@ -27,12 +26,12 @@ const (
 // falls back on the downloaded copy; that copy alone would hide a newly published model.
 func hubSource(name, revision string, log func(string)) source {
 	revision = cmp.Or(revision, "main")
-	if isCommit(revision) {
+	if hubenv.IsCommit(revision) {
 		return source{Name: name, Revision: revision, content: revision}
 	}
 	ref := filepath.Join(hubFolder(name), "refs", revision)
 	local, latest := readCommit(ref), ""
-	if !offline() {
+	if !hubenv.Offline() {
 		if latest = askHub(name, revision); latest == "" && local != "" {
 			log(fmt.Sprintf("the hub did not say what %s is now, so its downloaded commit %.7s is used", name, local))
 		}
@@ -51,7 +50,7 @@ func askHub(name, revision string) string {
 		return ""
 	}
 	defer response.Body.Close()
-	if commit := response.Header.Get("X-Repo-Commit"); isCommit(commit) {
+	if commit := response.Header.Get("X-Repo-Commit"); hubenv.IsCommit(commit) {
 		return commit
 	}
 	return ""
@@ -70,7 +69,7 @@ func (s source) read(file string) ([]byte, error) {
 	if hasAny(filepath.Join(downloads, ".no_exist", s.content), file) {
 		return nil, fs.ErrNotExist
 	}
-	if offline() || s.content == "" {
+	if hubenv.Offline() || s.content == "" {
 		return nil, errors.New("the hub is out of reach")
 	}
 	response, err := callHub(http.MethodGet, s.Name, s.content, file)
@@ -88,12 +87,11 @@ func (s source) read(file string) ([]byte, error) {
 }
 
 func callHub(method, name, revision, file string) (*http.Response, error) {
-	endpoint := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
-	request, err := http.NewRequest(method, endpoint+"/"+name+"/resolve/"+url.PathEscape(revision)+"/"+file, nil)
+	request, err := http.NewRequest(method, hubenv.Endpoint()+"/"+name+"/resolve/"+url.PathEscape(revision)+"/"+file, nil)
 	if err != nil {
 		return nil, err
 	}
-	if token := hubToken(); token != "" {
+	if token := hubenv.Token(); token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
 	client := http.Client{Timeout: hubTimeout, CheckRedirect: func(next *http.Request, via []*http.Request) error {
@@ -108,56 +106,14 @@ func callHub(method, name, revision, file string) (*http.Response, error) {
 	return client.Do(request)
 }
 
-func isCommit(text string) bool {
-	_, err := hex.DecodeString(text)
-	return err == nil && len(text) == 40
-}
-
 func readCommit(ref string) string {
-	if commit := readLine(ref); isCommit(commit) {
+	text, _ := os.ReadFile(ref)
+	if commit := strings.TrimSpace(string(text)); hubenv.IsCommit(commit) {
 		return commit
 	}
 	return ""
 }
 
-func readLine(path string) string {
-	text, _ := os.ReadFile(path)
-	return strings.TrimSpace(string(text))
-}
-
-// The rest follows the environment variables of huggingface_hub.
-
-func offline() bool { return isOn("HF_HUB_OFFLINE") || isOn("TRANSFORMERS_OFFLINE") }
-
-func isOn(variable string) bool {
-	return slices.Contains([]string{"1", "ON", "YES", "TRUE"}, strings.ToUpper(os.Getenv(variable)))
-}
-
-func hubToken() string {
-	if isOn("HF_HUB_DISABLE_IMPLICIT_TOKEN") {
-		return ""
-	}
-	return cmp.Or(strings.TrimSpace(os.Getenv("HF_TOKEN")), readLine(cmp.Or(envPath("HF_TOKEN_PATH"), filepath.Join(hubHome(), "token"))))
-}
-
-func hubCache() string {
-	return cmp.Or(envPath("HF_HUB_CACHE"), envPath("HUGGINGFACE_HUB_CACHE"), filepath.Join(hubHome(), "hub"))
-}
-
 func hubFolder(name string) string {
-	return filepath.Join(hubCache(), "models--"+strings.ReplaceAll(name, "/", "--"))
-}
-
-func hubHome() string {
-	home, _ := os.UserHomeDir()
-	return cmp.Or(envPath("HF_HOME"), filepath.Join(cmp.Or(envPath("XDG_CACHE_HOME"), filepath.Join(home, ".cache")), "huggingface"))
-}
-
-func envPath(variable string) string {
-	path := os.ExpandEnv(os.Getenv(variable))
-	if rest, ok := strings.CutPrefix(path, "~"); ok {
-		home, _ := os.UserHomeDir()
-		return filepath.Join(home, rest)
-	}
-	return path
+	return filepath.Join(hubenv.Cache(), "models--"+strings.ReplaceAll(name, "/", "--"))
 }
