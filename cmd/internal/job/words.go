@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,12 @@ var defaultTemplates = map[string]string{
 	"mnli": "roberta_large_mnli", "sentiment": "roberta_base_sentiment", "sst2": "distilbert-base-uncased-finetuned-sst-2-english",
 	"mrpc": "bert_base_uncased_mrpc", "qnli": "bert_base_uncased_qnli", "qqp": "bert_base_uncased_qqp",
 	"rte": "bert-base-cased-finetuned-rte", "wnli": "bert_base_uncased_wnli",
+}
+
+// glueFiles has the rows on which reliability-checklist tests each task that is one of GLUE's.
+var glueFiles = map[string]string{
+	"mnli": "mnli/validation_matched", "sst2": "sst2/validation", "mrpc": "mrpc/validation", "qnli": "qnli/validation",
+	"qqp": "qqp/validation", "rte": "rte/validation", "wnli": "wnli/validation",
 }
 
 // templateKeys has the suite's key for each of a template's. One that ends in a dot starts further keys.
@@ -56,6 +63,9 @@ func (j *Job) TakeArguments(args []string) error {
 			settings = append(settings, setting)
 		}
 	}
+	if file := glueFiles[task]; file != "" && !j.mayNameData(template) {
+		settings = append(settings, "data.path=hf://datasets/nyu-mll/glue/"+file+"-*.parquet")
+	}
 	if j.Suite, j.Set = template, append(settings, j.Set...); template == "" {
 		j.Suite = defaultTemplates[task]
 	}
@@ -63,6 +73,17 @@ func (j *Job) TakeArguments(args []string) error {
 		return errors.New("name the model's template, as in custom_model=roberta_large_mnli")
 	}
 	return nil
+}
+
+// mayNameData reports whether the command line has data, or a file that could be a suite with its own.
+func (j *Job) mayNameData(template string) bool {
+	setsData := func(setting string) bool {
+		key, _, _ := strings.Cut(setting, "=")
+		return key == "data" || key == "data.path" || within(key, "data.templates")
+	}
+	_, err := os.Stat(template)
+	isTemplate := err != nil || slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(template))
+	return len(j.Data) > 0 || slices.ContainsFunc(j.Set, setsData) || !isTemplate
 }
 
 // cutWord reads KEY=VALUE as Hydra does, unless a file has that name.

@@ -15,9 +15,12 @@ func TestReliabilityChecklistsWords(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line, want := range map[string]Job{
-		"":                        {Suite: DefaultSuite},
-		"task=a.toml day=1/d.csv": {Suite: "task=a.toml", Data: []string{"day=1/d.csv"}},
-		"d.tsv task=qqp seed=4":   {Suite: "bert_base_uncased_qqp", Data: []string{"d.tsv"}, Set: []string{"seed=4"}},
+		"":                                  {Suite: DefaultSuite},
+		"task=a.toml day=1/d.csv":           {Suite: "task=a.toml", Data: []string{"day=1/d.csv"}},
+		"task=mnli":                         {Suite: "roberta_large_mnli", Set: []string{"data.path=hf://datasets/nyu-mll/glue/mnli/validation_matched-*.parquet"}},
+		"task=sentiment":                    {Suite: "roberta_base_sentiment"},
+		"task=rte custom_model=task=a.toml": {Suite: "task=a.toml"},
+		"d.tsv task=qqp seed=4":             {Suite: "bert_base_uncased_qqp", Data: []string{"d.tsv"}, Set: []string{"seed=4"}},
 		"task=mnli custom_model=roberta_large_mnli custom_model.model_name=org/m custom_model.model_path=007 d.jsonl": {
 			Suite: "roberta_large_mnli", Data: []string{"d.jsonl"}, Set: []string{`model.name="org/m"`, `model.path="007"`},
 		},
