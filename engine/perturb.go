@@ -89,6 +89,7 @@ func Perturb(ctx context.Context, out io.Writer, request PerturbRequest, options
 		Jobs: options.Jobs, Note: options.note,
 		Table: table.Options{Data: request.Data, Formats: options.Formats, Stdin: options.Stdin, Copies: options.copies},
 	}
+	config.KeepsNoText = len(options.Perturbations) == 0 && len(plugins) == 0
 	if data := &config.Table.Data; len(options.Data) == 1 {
 		config.Path = options.Data[0]
 	} else if len(data.Input) == 0 && len(data.Columns) == 0 && data.Delimiter == "" && data.Expected == "" {
