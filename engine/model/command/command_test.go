@@ -211,3 +211,10 @@ func TestNullIsNoListOfEntities(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestScoresAloneAreAnAnswer(t *testing.T) {
+	got := modeltest.Ask(t, start(t, sdk.Setup{Task: "multi-label"}), `print {"id":ID,"scores":{"x":0.75}}`)[0]
+	if got.Output != nil || got.Scores["x"] != 0.75 {
+		t.Errorf("got %+v", got)
+	}
+}
