@@ -68,7 +68,7 @@ func compare(dir string, rows, rounds int, names []string, warm bool) {
 			repeated = run()
 			return repeated.wall.Seconds()
 		})
-	checkAgreement(cold.cases, peer.Cases)
+	measure.CheckAgreement(cold.cases, peer.Cases, func(name string) bool { return tests[name].exact })
 	measure.Table(fmt.Sprintf("DistilBERT on %d rows of SST-2, medians of %d rounds: %s (%s)", rows, rounds, strings.Join(names, ", "), peer.Versions),
 		"Run", "Cases", "Model calls", "Model loaded", "Wall s", "Times LangTest's speed", "Lowest round")
 	measure.Row("LangTest | %d | | | %.2f | |", len(peer.Cases), times[0].Median())
@@ -93,30 +93,4 @@ func writeRows(path string, most int) int {
 	measure.Check(csv.NewWriter(&table).WriteAll(records))
 	measure.Check(os.WriteFile(path, []byte(table.String()), 0o644))
 	return len(records) - 1
-}
-
-// outcome is a case: the model's label for the original row, and whether its variant kept it.
-type outcome struct {
-	Test, Original, Label string
-	Pass                  bool
-}
-
-func checkAgreement(ours, theirs []outcome) {
-	byCase := map[[2]string]outcome{}
-	for _, c := range ours {
-		byCase[[2]string{c.Test, c.Original}] = c
-	}
-	matched := 0
-	for _, want := range theirs {
-		got, ok := byCase[[2]string{want.Test, want.Original}]
-		if !ok {
-			continue
-		}
-		if matched++; got.Label != want.Label || tests[want.Test].exact && got.Pass != want.Pass {
-			measure.Fail("jostle has %+v, and LangTest %+v", got, want)
-		}
-	}
-	if matched == 0 || matched < len(theirs)*99/100 {
-		measure.Fail("jostle ran only %d of LangTest's %d cases", matched, len(theirs))
-	}
 }

@@ -24,7 +24,7 @@ type ourRun struct {
 	wall, cpu, ownCPU time.Duration
 	calls             int
 	loaded            bool
-	cases             []outcome
+	cases             []measure.Outcome
 }
 
 // prepareJostle builds the command and writes its suite, and returns what runs them.
@@ -70,7 +70,7 @@ func timeJostle(cmd *exec.Cmd) (r ourRun) {
 	return r
 }
 
-func readCases(path string) (cases []outcome) {
+func readCases(path string) (cases []measure.Outcome) {
 	for line := range bytes.Lines(measure.Must(os.ReadFile(path))) {
 		var c struct {
 			Test, Verdict string
@@ -79,7 +79,7 @@ func readCases(path string) (cases []outcome) {
 		measure.Check(json.Unmarshal(line, &c))
 		if c.Verdict != "skip" {
 			label := map[string]string{"0": "NEGATIVE", "1": "POSITIVE"}[c.Original.Output]
-			cases = append(cases, outcome{c.Test, c.Original.Input, label, c.Verdict == "pass"})
+			cases = append(cases, measure.Outcome{Test: c.Test, Original: c.Original.Input, Label: label, Pass: c.Verdict == "pass"})
 		}
 	}
 	return cases
@@ -88,7 +88,7 @@ func readCases(path string) (cases []outcome) {
 type peerRun struct {
 	measure.Usage
 	Versions string
-	Cases    []outcome
+	Cases    []measure.Outcome
 }
 
 func runPeer(dir, data string, names []string) (r peerRun) {

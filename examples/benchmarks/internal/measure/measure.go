@@ -86,10 +86,13 @@ func Python(name string, packages ...string) string {
 // LangTestVersion is the release that the benchmarks compare with.
 const LangTestVersion = "2.7.0"
 
-// LangTest returns an interpreter that has it, and three packages that it imports without declaring them.
-func LangTest() string {
-	return Python("langtest", "langtest=="+LangTestVersion, "openai", "psutil", "setuptools==80.9.0")
+// LangTestPackages lists it, and three packages that it imports without declaring them.
+func LangTestPackages() []string {
+	return []string{"langtest==" + LangTestVersion, "openai", "psutil", "setuptools==80.9.0"}
 }
+
+// LangTest returns an interpreter that has it.
+func LangTest() string { return Python("langtest", LangTestPackages()...) }
 
 // Usage is what one run of a program took. CPU includes the children that it waited for.
 type Usage struct {
