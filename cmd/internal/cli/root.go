@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"syscall"
 
+	"github.com/jostle/jostle/cmd/internal/heapfloor"
 	"github.com/jostle/jostle/cmd/internal/job"
 	"github.com/jostle/jostle/engine"
 	"github.com/spf13/cobra"
@@ -23,8 +24,6 @@ const (
 	exitBroke       = 3
 	exitInterrupted = 130
 )
-
-const heapFloor = 12 << 20
 
 // errFailed and errBroke end a command whose report has already said why.
 var (
@@ -75,9 +74,7 @@ func newRootCommand(a *app) *cobra.Command {
 
 func execute(args []string, newRoot func(*app) *cobra.Command) int {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, messages: newMessages(os.Stderr)}
-	// A streaming run has so small a heap that the collector would run all the time. This block is
-	// never touched, so it takes no memory itself, and unlike a higher GOGC it does not multiply a large heap.
-	defer runtime.KeepAlive(make([]byte, heapFloor))
+	defer runtime.KeepAlive(heapfloor.Block)
 	ctx, stop := interruptible()
 	defer stop()
 	root, started := newRoot(a), false
