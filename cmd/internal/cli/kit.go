@@ -9,19 +9,22 @@ import (
 
 	"github.com/jostle/jostle/cmd/internal/caller"
 	"github.com/jostle/jostle/cmd/internal/job"
+	"github.com/jostle/jostle/cmd/internal/outdir"
 	"github.com/jostle/jostle/engine"
 	"github.com/spf13/cobra"
 )
 
-// The files in a kit's folder. The caller writes the rows, which stand for standard input.
+// The files in a kit's folder. The caller writes the rows, which stand for standard input, and
+// for a page the record of an earlier run.
 const (
 	kitRows   = "rows.jsonl"
 	kitOutput = "output"
+	kitRecord = "record"
 )
 
 // kitRequest is the one thing that a caller wants done.
 type kitRequest struct {
-	// Action is run, names or perturb.
+	// Action is run, names, perturb or page.
 	Action string
 	Job    job.Job
 	// Model is set if the caller has one, and Functions if it has perturbations or checks.
@@ -42,6 +45,7 @@ type kitOutcome struct {
 // kit serves one request of the Python package.
 type kit struct {
 	kitRequest
+	dir  string
 	app  *app
 	link *caller.Link
 }
@@ -72,7 +76,7 @@ func newKitCommand(a *app) *cobra.Command {
 }
 
 func serveKit(ctx context.Context, messages *messages, link *caller.Link, dir string) (tests []string, err error) {
-	k := &kit{link: link}
+	k := &kit{dir: dir, link: link}
 	request, _, err := link.Ask(map[string]any{"of": "request", "folder": dir}, []byte("[]"))
 	if err != nil {
 		return nil, err
@@ -98,6 +102,8 @@ func serveKit(ctx context.Context, messages *messages, link *caller.Link, dir st
 		return k.names(ctx)
 	case "perturb":
 		return nil, k.perturb(ctx)
+	case "page":
+		return nil, outdir.WritePage(output, filepath.Join(dir, kitRecord))
 	}
 	return nil, errors.New("this jostle is not of the package's version")
 }

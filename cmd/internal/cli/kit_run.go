@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,6 +32,9 @@ type kitRun struct {
 func (k *kit) run(ctx context.Context) (texts []string, err error) {
 	var r *report.Report
 	out := output{format: "text", out: k.Run.Out, baseline: k.Run.Baseline, strict: k.Run.Strict}
+	if out.out == "" {
+		out.out, out.withoutViews = filepath.Join(k.dir, kitRecord), true
+	}
 	err = k.app.deliver(out, func(options engine.Options) (_ *report.Report, err error) {
 		options.EarlyStop, options.MaxCalls = k.Run.EarlyStop, k.Run.MaxCalls
 		options.Progress = func(p engine.Progress) { k.link.Progress(p) }

@@ -21,6 +21,8 @@ import (
 type output struct {
 	format, out, baseline string
 	strict                bool
+	// withoutViews keeps only the run's record in out.
+	withoutViews bool
 }
 
 func (o *output) addFormatFlags(cmd *cobra.Command) {
@@ -75,7 +77,11 @@ func (a *app) deliver(o output, produce func(engine.Options) (*report.Report, er
 		r.Comparison.Before.Name = o.baseline
 	}
 	if dir != nil && !r.DryRun {
-		if err = dir.Finish(r); err == nil {
+		finish := dir.Finish
+		if o.withoutViews {
+			finish = dir.FinishWithoutViews
+		}
+		if err = finish(r); err == nil {
 			a.noteAside(o.out, dir)
 		}
 	}

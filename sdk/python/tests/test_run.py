@@ -1,10 +1,14 @@
 import datetime
 import html
 import json
+import pickle
+import re
 import subprocess
 import sys
 import threading
 import traceback
+import wave
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -63,8 +67,6 @@ def findings(value: Any) -> Any:
 def test_a_frame_and_a_pipeline_give_the_commands_report(
     rows: Rows, estimator: Any
 ) -> None:
-    import pickle
-
     frame = pd.DataFrame(rows)
     frame.to_json("rows.jsonl", orient="records", lines=True)
     Path("model.pickle").write_bytes(pickle.dumps(estimator))
@@ -445,6 +447,32 @@ def test_the_notebooks_frame_holds_the_page_as_text() -> None:
     assert (
         html.unescape(shown.split('srcdoc="')[1].split('"')[0])
         == Path("out/report.html").read_text()
+    )
+
+
+def test_a_page_made_later_is_the_runs_own(rows: Rows) -> None:
+    later = jostle.run(SUITE, data=rows, model=by_word).to_html()
+    at_once = jostle.run(SUITE, data=rows, model=by_word, out="out").to_html()
+    duration = re.compile(r"[\d.]+\W?m?s\b")
+    assert "add_typo" in later and duration.sub("", later) == duration.sub("", at_once)
+
+
+def test_a_speech_model_gets_recordings_and_the_page_has_their_clips() -> None:
+    with wave.open("tone.wav", "wb") as file:
+        file.setparams((1, 2, 8000, 0, "NONE", ""))
+        file.writeframes((8000 * np.sin(np.arange(4000))).astype("<i2").tobytes())
+
+    def transcribe(paths: list[str]) -> list[str]:
+        return [str(zlib.crc32(Path(path).read_bytes())) for path in paths]
+
+    suite = {"task": "asr", "test": [{"perturb": "add_noise"}]}
+    data = [{"audio": Path("tone.wav"), "transcript": "a tone"}]
+    later, at_once = (
+        jostle.run(suite, data=data, model=transcribe, out=out) for out in (None, "out")
+    )
+    assert later.verdict == "fail"
+    assert (
+        later.to_html().count("data:audio") == at_once.to_html().count("data:audio") > 0
     )
 
 

@@ -4,6 +4,7 @@ import dataclasses
 import datetime
 import decimal
 import enum
+import gc
 import json
 import os
 import sys
@@ -61,7 +62,12 @@ dumps_finite = json.JSONEncoder(
 
 def loads_lines(text: bytes) -> list[Any]:
     """Read JSON Lines in one call, which is faster and lets the rows share their keys. NaN is read as None."""
-    rows: list[Any] = json.loads(
-        b"[" + text.strip().replace(b"\n", b",") + b"]", parse_constant=lambda _: None
-    )
-    return rows
+    listed = b"[" + text.strip().replace(b"\n", b",") + b"]"
+    # JSON has no cycles, and looking for them would take as long as the reading.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return list(json.loads(listed, parse_constant=lambda _: None))
+    finally:
+        if was_collecting:
+            gc.enable()

@@ -4,11 +4,12 @@ import functools
 import html
 import json
 from importlib import import_module
-from pathlib import Path
 from typing import Any, Literal
 
+from . import _session
 from ._json import loads_lines
 from ._labels import Labels
+from ._progress import Progress
 
 _TASKS_OF_LABELS = ("classification", "multi-label")
 _FIRST_COLUMNS = (
@@ -27,15 +28,16 @@ _FIRST_COLUMNS = (
 class Result:
     """A finished run. `str` gives the report that the command prints, and a notebook shows report.html."""
 
-    def __init__(self, folder: Path, text: str, texts_of_tests: list[str]) -> None:
-        self.report: dict[str, Any] = json.loads((folder / "report.json").read_bytes())
+    def __init__(
+        self, files: dict[str, bytes], text: str, texts_of_tests: list[str]
+    ) -> None:
+        self.report: dict[str, Any] = json.loads(files["report.json"])
         """All of report.json."""
         self.verdict: Literal["pass", "fail", "error"] = self.report["verdict"]
         self.metrics: dict[str, float] = self.report["metrics"]
         """The task's metrics, on the rows as they are."""
         self.tests: list[dict[str, Any]] = self.report["tests"]
-        self._lines = (folder / "cases.jsonl").read_bytes()
-        self._page = (folder / "report.html").read_bytes()
+        self._files = files
         self._text = text
         self._texts = {
             test["name"]: text
@@ -45,7 +47,7 @@ class Result:
     @functools.cached_property
     def cases(self) -> list[dict[str, Any]]:
         """The lines of cases.jsonl, in which labels have the data's type."""
-        cases = loads_lines(self._lines)
+        cases = loads_lines(self._files["cases.jsonl"])
         if self.report["task"] in _TASKS_OF_LABELS:
             labels = Labels(case.get("expected") for case in cases)
             for case in cases:
@@ -63,6 +65,12 @@ class Result:
         return frame.reindex(
             columns=list(dict.fromkeys([*_FIRST_COLUMNS, *frame.columns]))
         )
+
+    def to_html(self) -> str:
+        """Return report.html."""
+        if "report.html" not in self._files:
+            self._files["report.html"] = _page(self._files)
+        return self._files["report.html"].decode()
 
     def assert_passed(self, test: str | None = None) -> None:
         """Raise an AssertionError with the report, unless the run passed, or the one test of this name."""
@@ -93,11 +101,20 @@ class Result:
 
     def _repr_html_(self) -> str:
         # The frame keeps the page's styles and script apart from the notebook's.
-        page = html.escape(self._page.decode())
+        page = html.escape(self.to_html())
         return (
             f'<iframe title="jostle report" sandbox="allow-scripts allow-downloads" srcdoc="{page}" '
             'style="width: 100%; height: 720px; border: 0; resize: vertical"></iframe>'
         )
+
+
+def _page(files: dict[str, bytes]) -> bytes:
+    with _session.start() as session:
+        for name, content in files.items():
+            (session.record / name).parent.mkdir(parents=True, exist_ok=True)
+            (session.record / name).write_bytes(content)
+        session.serve({"Action": "page"}, {}, Progress(shown=False))
+        return session.output.read_bytes()
 
 
 def _flat_case(case: dict[str, Any]) -> dict[str, Any]:

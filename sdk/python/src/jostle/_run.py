@@ -82,16 +82,25 @@ def run(
         request["Model"], answerers["model"] = adapted.describe(), adapted.answer
     with _session.start() as session:
         rows = _place_data(data, limit, job, session.rows)
-        folder = session.folder / "out" if out is None else Path(out)
         request["Run"] = {
-            "Out": folder,
+            "Out": out,
             "Baseline": baseline,
             "Strict": strict,
             "EarlyStop": early_stop,
             "MaxCalls": max_calls,
         }
         outcome = session.serve(request, answerers, Progress(shown=progress, rows=rows))
-        return Result(folder, session.output.read_text("utf-8"), outcome.tests or [])
+        files = _read_files(session.record, out)
+        return Result(files, session.output.read_text("utf-8"), outcome.tests or [])
+
+
+def _read_files(record: Path, out: str | os.PathLike[str] | None) -> dict[str, bytes]:
+    """Without `out` there is no page yet, so all that it will be made from is kept."""
+    if out is not None:
+        names = ("report.json", "cases.jsonl", "report.html")
+        return {name: Path(out, name).read_bytes() for name in names}
+    files = (path for path in record.rglob("*") if path.is_file())
+    return {path.relative_to(record).as_posix(): path.read_bytes() for path in files}
 
 
 def _place_data(data: Any, limit: int | None, job: dict[str, Any], file: Path) -> int:

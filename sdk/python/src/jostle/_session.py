@@ -37,9 +37,10 @@ class Session:
         while "ask" not in (greeting := self._receive()):
             pass  # A slow start may let progress come first.
         # The program removes this folder when it ends.
-        self.folder = Path(greeting["ask"]["folder"])
-        self.rows = self.folder / "rows.jsonl"
-        self.output = self.folder / "output"
+        folder = Path(greeting["ask"]["folder"])
+        self.rows = folder / "rows.jsonl"
+        self.output = folder / "output"
+        self.record = folder / "record"
 
     def serve(
         self,
