@@ -27,7 +27,7 @@ def read(address: str) -> list[str]:
         )
     contents = []
     for match in sorted(files.glob(address)):
-        if files.isfile(match):
+        if files.info(match)["type"] == "file":
             name = parse_hf_uri(f"hf://{match}").path_in_repo
             path = api.hf_hub_download(
                 uri.id, name, revision=commit, repo_type="dataset"
