@@ -39,17 +39,23 @@ func newComparison(r *report.Report, ls *links) *comparison {
 			Verdict: show.MetricVerdict(m), Status: show.ChangeStatus(m.Change),
 		})
 	}
-	failing, mended := 0, 0
 	for i := range c.Tests {
 		t := &c.Tests[i]
 		row := change{Change: show.ChangeOf(r, t), Name: show.Name(t.Name), Word: show.Name(string(t.Change)), Status: show.ChangeStatus(t.Change)}
 		if t.PValue != nil || t.NewlyFailing+t.Fixed > 0 {
 			row.Failing, row.Fixed = counted(ls, t.NewlyFailing, inTest(t.Name), newlyFailing()), counted(ls, t.Fixed, inTest(t.Name), fixed())
 		}
-		view.Tests, failing, mended = append(view.Tests, row), failing+t.NewlyFailing, mended+t.Fixed
+		view.Tests = append(view.Tests, row)
 	}
-	if failing+mended > 0 {
+	if failing, mended := changedCases(c); failing+mended > 0 {
 		view.Failing, view.Fixed = counted(ls, failing, newlyFailing()), counted(ls, mended, fixed())
 	}
 	return view
+}
+
+func changedCases(c *report.Comparison) (failing, mended int) {
+	for i := range c.Tests {
+		failing, mended = failing+c.Tests[i].NewlyFailing, mended+c.Tests[i].Fixed
+	}
+	return failing, mended
 }

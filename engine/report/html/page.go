@@ -53,6 +53,9 @@ func newPage(r *report.Report, options Options) (*page, error) {
 	// The cases come last, since they are picked to serve the links.
 	var err error
 	p.Cases, err = newCaseList(r, options, ls)
+	if tools := toolTable(p.Cases.Cases); len(tools.Rows) > 0 {
+		p.Tables = append([]table{tools}, p.Tables...)
+	}
 	return p, err
 }
 

@@ -68,7 +68,9 @@ type table struct {
 	Title, Note string
 	Header      []string
 	Rows        [][]*link
-	More        int
+	// Shares, if set, draws each row's last figure as a bar.
+	Shares []string
+	More   int
 }
 
 // firstOf returns as many of the items as a table has rows for, and notes how many that leaves out.
@@ -91,21 +93,19 @@ func newTables(r *report.Report, ls *links) []table {
 }
 
 func labelTable(r *report.Report, ls *links) table {
-	t := table{Title: "By label", Header: []string{"label", "expected", "missed", "spurious", "precision", "recall", "f1"}}
-	if r.Details == nil {
-		return t
-	}
+	t := table{Title: "By label, weakest first", Header: []string{"label", "expected", "missed", "spurious", "precision", "recall", "f1"}}
 	rows := counted
 	if r.Task == "ner" {
 		t.Note, rows = "These count entities.", func(_ *links, count int, _ ...facet) *link { return plain(show.Count(count)) }
 	}
-	for _, l := range firstOf(&t, r.Details.Labels) {
+	for _, l := range firstOf(&t, show.WeakestLabels(r)) {
+		t.Shares = append(t.Shares, along(l.F1))
 		found := int(math.Round(l.Recall * float64(l.Support)))
-		wrong := named(ls, "–", inRows(), facet{"spurious", l.Label})
+		wrong := named(ls, "–", inRows(), spurious(l.Label))
 		if answered, known := timesAnswered(l, r.Details.Confusion); known {
-			wrong = rows(ls, answered-found, inRows(), facet{"spurious", l.Label})
+			wrong = rows(ls, answered-found, inRows(), spurious(l.Label))
 		}
-		t.add(plain(show.Name(l.Label)), rows(ls, l.Support, inRows(), expecting(l.Label)), rows(ls, l.Support-found, inRows(), facet{"missed", l.Label}),
+		t.add(plain(show.Name(l.Label)), rows(ls, l.Support, inRows(), expecting(l.Label)), rows(ls, l.Support-found, inRows(), missing(l.Label)),
 			wrong, score(l.Precision), score(l.Recall), score(l.F1))
 	}
 	return t

@@ -72,14 +72,15 @@ func newTestRow(r *report.Report, t *report.Test, ls *links) *testRow {
 
 // card tells what breaks one test.
 type card struct {
-	Test        *testRow
-	Shrunk      string
-	Samples     []*caseView
-	Causes      []cause
-	CausesFrom  int
-	SliceFigure string
-	Slices      []slice
-	MoreSlices  int
+	Test       *testRow
+	Shrunk     string
+	Samples    []*caseView
+	Causes     []cause
+	CausesFrom int
+	// SliceColumn is set where all slices are of one column, which their names then leave out.
+	SliceColumn, SliceFigure string
+	Slices                   []slice
+	MoreSlices               int
 }
 
 type cause struct {
@@ -100,6 +101,7 @@ type slice struct {
 
 func newCard(t *report.Test, row *testRow, data report.Data, ls *links) card {
 	c := card{Test: row, Shrunk: show.Shrunk(t), CausesFrom: t.CausesFrom, SliceFigure: show.SliceFigure(t), Slices: newSlices(t, ls)}
+	c.SliceColumn = show.Name(onlyColumn(t))
 	c.MoreSlices = len(t.Slices) - len(c.Slices)
 	const width = 160
 	samples := 1
@@ -107,9 +109,8 @@ func newCard(t *report.Test, row *testRow, data report.Data, ls *links) card {
 		samples = 2
 	}
 	for _, sample := range show.Telling(t.Samples, samples) {
-		view := newCaseView(&sample, data, width)
-		view.Whole, view.Shrinking = nil, ""
-		c.Samples = append(c.Samples, view)
+		sample.Test = t.Name
+		c.Samples = append(c.Samples, newSample(&sample, data, width, ls))
 	}
 	for _, found := range show.TopCauses(t, maxCauses) {
 		c.Causes = append(c.Causes, newCause(t, found, ls))
@@ -136,12 +137,15 @@ func newSlices(t *report.Test, ls *links) (views []slice) {
 	for i, s := range worst {
 		readings[i] = s.Reading
 	}
-	shared := scaleOf(readings...)
+	shared, oneColumn := scaleOf(readings...), onlyColumn(t) != ""
 	for _, s := range worst {
 		facets := []facet{inTest(t.Name), inSlice(s.Slice)}
 		view := slice{
 			outcome: newOutcome(ls, s.Counts, facets...), Name: named(ls, show.Slice(s.Slice), facets...),
 			Weak: s.Weak, Gauge: newGauge(s.Reading, shared),
+		}
+		if oneColumn {
+			view.Name.Text = show.SliceValue(s.Slice)
 		}
 		if show.ComparesGroups(t) {
 			view.Spread = s.Spread()
@@ -149,4 +153,11 @@ func newSlices(t *report.Test, ls *links) (views []slice) {
 		views = append(views, view)
 	}
 	return views
+}
+
+func onlyColumn(t *report.Test) string {
+	if len(t.Slices) == 0 || slices.ContainsFunc(t.Slices, func(s report.Slice) bool { return s.Column != t.Slices[0].Column }) {
+		return ""
+	}
+	return t.Slices[0].Column
 }

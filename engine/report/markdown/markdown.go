@@ -83,7 +83,7 @@ func (p *page) run(r *report.Report) {
 	status, word := show.Headline(r)
 	p.heading(status, word, show.Title(r))
 	p.block("**" + show.Tally(r) + "** · " + show.Cost(r) + "<br>\n" + code(show.Subject(r)))
-	p.alerts(r)
+	p.alerts(show.Alerts(r))
 	p.block(code(show.Assumed(r.Data)))
 	p.block(code(show.Provenance(r)))
 	if caveat := show.Caveat(r); caveat != "" {
@@ -91,6 +91,9 @@ func (p *page) run(r *report.Report) {
 	}
 	p.figures(show.RunFigures(r))
 	p.results(r)
+	if labels := show.Labels(r); len(labels) > 0 {
+		p.block(fence("text", []string{show.LabelsHeading, "  " + strings.Join(labels, ", ")}))
+	}
 	p.block(fence("text", show.PlainPositions(r)))
 	var warnings []string
 	for _, warning := range show.Warnings(r) {
@@ -109,15 +112,18 @@ func (p *page) run(r *report.Report) {
 	}
 }
 
-func (p *page) alerts(r *report.Report) {
+func (p *page) alerts(alerts []show.Alert) {
 	var lines []string
-	for _, alert := range show.Alerts(r) {
+	for _, alert := range alerts {
 		var names []string
 		for _, name := range alert.Names {
 			names = append(names, code(name))
 		}
 		if alert.More > 0 {
 			names = append(names, show.Count(alert.More)+" more")
+		}
+		if alert.Cell != "" {
+			alert.Word += " in " + code(alert.Cell)
 		}
 		lines = append(lines, "- **"+alert.Word+":** "+strings.Join(names, ", "))
 	}

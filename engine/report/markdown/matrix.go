@@ -24,6 +24,7 @@ func WriteMatrix(w io.Writer, m *report.Matrix) error {
 	status, word := show.MatrixHeadline(m)
 	p.heading(status, word, show.MatrixTitle(m))
 	p.block("**" + show.MatrixTally(m) + "** · " + show.MatrixCost(m) + "<br>\n" + code(show.MatrixSubject(m)))
+	p.alerts(show.MatrixAlerts(m))
 	p.block(code(show.Assumed(m.Cells[0].Report.Data)))
 	p.block(code(show.MatrixProvenance(m)))
 	p.grid(m)

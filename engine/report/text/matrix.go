@@ -22,6 +22,7 @@ func WriteMatrix(w io.Writer, m *report.Matrix, options Options) error {
 	p.hang(p.paint(Strong, show.MatrixTitle(m))+"  ", Faint, show.MatrixSubject(m))
 	p.assumed()
 	p.note(show.MatrixProvenance(m))
+	p.alerts(show.MatrixAlerts(m))
 	p.cells(m)
 	if !m.Cells[0].Report.DryRun {
 		p.grid(m)

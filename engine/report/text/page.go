@@ -107,7 +107,7 @@ func pad(text string, columns int, right bool) string {
 type table struct {
 	header []string
 	right  []int
-	// optional, if not zero, is a column to drop on a narrow page.
+	// optional, if not zero, is a column to drop on a narrow page, or if it is empty.
 	optional int
 	rows     []tableRow
 }
@@ -146,11 +146,14 @@ func (p *page) table(t table) {
 		}
 		return over > 0 && (over <= widths[t.optional]+2 || total > p.Width)
 	})
+	unused := t.optional > 0 && !slices.ContainsFunc(t.rows, func(row tableRow) bool {
+		return t.optional < len(row.cells) && row.cells[t.optional] != ""
+	})
 	p.gap()
 	for _, row := range rows {
 		line := ""
 		for i, cell := range row.cells {
-			if !narrow || i != t.optional {
+			if i != t.optional || !narrow && !unused {
 				line += pad(cell, widths[i], slices.Contains(t.right, i)) + "  "
 			}
 		}

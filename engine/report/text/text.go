@@ -64,11 +64,16 @@ func (p *page) run(r *report.Report) {
 	p.assumed()
 	p.note(show.Provenance(r))
 	p.figures(show.RunFigures(r))
-	p.alerts(r)
+	p.alerts(show.Alerts(r))
 	if !r.DryRun {
 		p.results(r)
 	}
 	p.slices(r)
+	if labels := show.Labels(r); len(labels) > 0 {
+		p.gap()
+		p.hang("", Faint, show.LabelsHeading)
+		p.flow("  ", ", ", labels)
+	}
 	p.positions(r)
 	tests, left := show.Notable(r, maxFailedTests, maxPassedTests)
 	for _, t := range tests {
@@ -99,14 +104,17 @@ func (p *page) run(r *report.Report) {
 	p.flow(p.paint(styleOf(status), strings.ToUpper(word))+"  ", "  ", []string{show.Tally(r), p.paint(Faint, show.Cost(r))})
 }
 
-func (p *page) alerts(r *report.Report) {
-	for _, alert := range show.Alerts(r) {
+func (p *page) alerts(alerts []show.Alert) {
+	for _, alert := range alerts {
 		var names []string
 		for _, name := range alert.Names {
 			names = append(names, p.paint(Strong, p.name(name)))
 		}
 		if alert.More > 0 {
 			names = append(names, show.Count(alert.More)+" more")
+		}
+		if alert.Cell != "" {
+			alert.Word += " in " + p.name(alert.Cell)
 		}
 		p.flow(p.paint(styleOf(alert.Status), alert.Word+":")+" ", ", ", names)
 	}

@@ -50,6 +50,8 @@ func (r Reading) fullGate() string {
 func (r Reading) Sentence() string {
 	text, gate := cmp.Or(r.Name, "the pass rate")+" is "+r.Value, r.fullGate()
 	switch {
+	case r.Gate == allPass && r.Missed:
+		return text + ", and every case must pass"
 	case r.Limit == nil || r.Gate == allPass:
 		return text
 	case !r.Missed:

@@ -72,7 +72,9 @@ func Troubled(r *report.Report) (places []int) {
 type Alert struct {
 	Status Status
 	Word   string
-	Names  []string
+	// Cell is set in a matrix.
+	Cell  string
+	Names []string
 	// More counts those that there was no room for.
 	More int
 }
@@ -87,6 +89,17 @@ func Alerts(r *report.Report) []Alert {
 	return slices.Concat(
 		alert(Error, "broke", names[Error]), alert(Fail, "failed", names[Fail]), alert(Warn, "warned", names[Warn]), WorseAlert(r.Comparison),
 	)
+}
+
+// MatrixAlerts are the first of the cells' alerts.
+func MatrixAlerts(m *report.Matrix) (alerts []Alert) {
+	for _, cell := range m.Cells {
+		for _, own := range Alerts(cell.Report) {
+			own.Cell = Name(cell.Name)
+			alerts = append(alerts, own)
+		}
+	}
+	return alerts[:min(len(alerts), 2*maxNamed)]
 }
 
 // alert returns none for no names.

@@ -214,6 +214,17 @@ func inGrid(m *report.Matrix, d report.Difference) bool {
 	})
 }
 
+// repeatsTheRun reports whether a difference in a test's metric is the one in that metric of the unperturbed rows.
+func repeatsTheRun(m *report.Matrix, d report.Difference) bool {
+	r := m.Cells[0].Report
+	onAllRows := slices.ContainsFunc(r.Tests, func(t report.Test) bool {
+		return t.Name == d.Test && len(t.Perturb) == 0 && maps.Equal(t.Metrics, r.Metrics)
+	})
+	return onAllRows && d.Metric != "" && slices.ContainsFunc(m.Differences, func(other report.Difference) bool {
+		return other.Test == "" && other.Metric == d.Metric
+	})
+}
+
 func standing(m *report.Matrix, cell string, about func(report.Difference) bool) (s Standing) {
 	for _, d := range m.Differences {
 		switch {
@@ -238,7 +249,7 @@ func Wins(m *report.Matrix) []Figure {
 		switch {
 		case d.Test == "":
 			metrics = append(metrics, sentences(rest[:n])...)
-		case inGrid(m, d):
+		case inGrid(m, d) && !repeatsTheRun(m, d):
 			tests = append(tests, sentences(rest[:n])...)
 		}
 		rest = rest[n:]

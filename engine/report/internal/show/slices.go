@@ -43,8 +43,11 @@ func SliceFigure(t *report.Test) string { return cmp.Or(Name(sliceMetric(t)), "p
 
 // Slice names a slice.
 func Slice(s report.Slice) string {
-	return Clip(s.Column, MaxName/2) + " = " + cmp.Or(Clip(s.Value, MaxName/2), "(empty)")
+	return Clip(s.Column, MaxName/2) + " = " + SliceValue(s)
 }
+
+// SliceValue names a slice among those of its column.
+func SliceValue(s report.Slice) string { return cmp.Or(Clip(s.Value, MaxName/2), "(empty)") }
 
 func rank(t *report.Test, s report.Slice, name string) RankedSlice {
 	ranked := RankedSlice{Slice: s}
