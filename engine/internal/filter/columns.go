@@ -58,6 +58,7 @@ func (f *filter) findColumns(source *table.Source) error {
 	if f.format == table.CoNLL && (len(f.inputs) > 1 || !strings.EqualFold(f.inputs[0], "text")) {
 		return errors.New("--input: a CoNLL file has only its text to change")
 	}
+	f.changesLines = f.format == table.PlainText && slices.Equal(f.inputs, source.Columns()) && f.entities == ""
 	f.readsSpans = f.format == table.CoNLL && f.entities == "entities" && f.further == nil
 	return nil
 }

@@ -52,11 +52,11 @@ type filter struct {
 	// further are the columns for the test's cell, or those that a suite reads. cell is the index of the first kind, or 0.
 	further []table.Column
 	cell    int
-	// readsSpans says that the columns are table.SpanColumns.
-	readsSpans bool
-	maker      *variant.Maker
-	format     string
-	sample     locale.Sample
+	// readsSpans says that the columns are table.SpanColumns, and changesLines that the one input is a whole line.
+	readsSpans, changesLines bool
+	maker                    *variant.Maker
+	format                   string
+	sample                   locale.Sample
 	// passedOver counts the rows without text, and unreadSlots the variants whose slots could not be moved.
 	passedOver, unreadSlots atomic.Int64
 }

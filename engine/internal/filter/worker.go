@@ -116,6 +116,9 @@ func (w *worker) appendVariant(out []byte, chunk *table.Chunk, i int, source *va
 	if w.Edits {
 		return appendEdits(out, row.Number, number, source, v), nil
 	}
+	if w.changesLines {
+		return chunk.AppendLine(out, v.Texts[0]), nil
+	}
 	w.reviseInputs(row, source, v)
 	w.revision.Repeat = repeat
 	out, err := chunk.Append(out, i, &w.revision)

@@ -106,6 +106,11 @@ func (f *file) appendLine(dst []byte, r *rawRow, revision *Revision) ([]byte, er
 	return appendShort(append(dst, text...), f.output.newline), nil
 }
 
+// AppendLine is Append for plain text, given the whole line.
+func (c *Chunk) AppendLine(dst []byte, text string) []byte {
+	return appendShort(append(dst, c.file.flatten(text, "\n")...), c.file.output.newline)
+}
+
 // changeAt returns the change to the column with an index, if there is one.
 func (l *namedLayout) changeAt(index int, revision *Revision) *Change {
 	for i := range revision.Changes {

@@ -98,11 +98,12 @@ func (c *chatModel) read(completion map[string]any) (sdk.Answer, error) {
 	content, extras := reply.OfChatAPI(completion)
 	extras.Refusal = c.Hidden(extras.Refusal)
 	answer := sdk.Answer{Output: content, Meta: map[string]any{}}
+	if reason := choice["finish_reason"]; reason != nil {
+		answer.Meta["finish_reason"] = reason
+	}
 	// An empty list of calls stays too, since a test may take its length.
-	for key, value := range map[string]any{"finish_reason": choice["finish_reason"], "tool_calls": extras.ToolCalls} {
-		if value != nil {
-			answer.Meta[key] = value
-		}
+	if extras.ToolCalls != nil {
+		answer.Meta["tool_calls"] = extras.ToolCalls
 	}
 	extras.AddTo(&answer)
 	spent := sdk.Answer{Meta: answer.Meta}
