@@ -81,10 +81,10 @@ func (b budget) share(among []*quota) {
 	}
 	among = slices.DeleteFunc(slices.Clone(among), func(q *quota) bool { return q == nil || q.count == 0 })
 	slices.SortStableFunc(among, func(x, y *quota) int { return wish(x) - wish(y) })
-	left := b
+	cases, bytes := b.cases, b.bytes
 	for i, q := range among {
-		q.room.cases = max(1, min(wish(q), left.cases/(len(among)-i)))
-		q.room.bytes = min(q.room.cases*largeCase, left.bytes/(len(among)-i))
-		left.cases, left.bytes = left.cases-q.room.cases, left.bytes-q.room.bytes
+		q.room.cases = max(1, min(wish(q), cases/(len(among)-i)))
+		q.room.bytes = min(q.room.cases*largeCase, bytes/(len(among)-i))
+		cases, bytes = cases-q.room.cases, bytes-q.room.bytes
 	}
 }

@@ -44,7 +44,8 @@ function dressed(element, patterns) {
     fold(text);
     isolateEscapes(text);
   }
-  for (const details of item.querySelectorAll("details:has(.found)")) details.open = !item.querySelector(".found:not(details *)");
+  for (const details of item.querySelectorAll("details:has(.found)"))
+    details.open = !item.querySelector(".found:not(details *)");
   addPlayers(item);
   return item;
 }
@@ -58,11 +59,17 @@ function drawFilters(view) {
   if (byId("search").value !== view.search) byId("search").value = view.search;
   if (byId("sort")) byId("sort").value = view.sort;
   for (const menu of document.querySelectorAll(".menu")) {
-    menu.selectedIndex = Math.max(0, Array.from(menu.options).findIndex((option) => view.filters.includes(filtersOf(option.value)[0])));
+    menu.selectedIndex = Math.max(
+      0,
+      Array.from(menu.options).findIndex((option) => view.filters.includes(filtersOf(option.value)[0])),
+    );
   }
   const chips = view.filters.map((filter) => {
     const [[name, value]] = new URLSearchParams(filter);
-    return chip(value, name.replace(/^by\./, ""), { ...view, filters: view.filters.filter((other) => other !== filter) });
+    return chip(value, name.replace(/^by\./, ""), {
+      ...view,
+      filters: view.filters.filter((other) => other !== filter),
+    });
   });
   if (view.search) chips.push(chip(view.search, "text", { ...view, search: "" }));
   byId("chips").replaceChildren(...chips);
@@ -73,15 +80,23 @@ class CaseList {
   constructor(list) {
     this.list = list;
     this.cases = Array.from(list.children, (element) => ({ element }));
-    this.totals = Object.entries(JSON.parse(list.dataset.totals)).map(([query, total]) => ({ filters: filtersOf(query), total }));
+    this.totals = Object.entries(JSON.parse(list.dataset.totals)).map(([query, total]) => ({
+      filters: filtersOf(query),
+      total,
+    }));
   }
 
   matching(view, patterns) {
     const has = (one, pattern) => {
-      one.text ??= [one.element.dataset.id, ...Array.from(one.element.querySelectorAll(".text"), (text) => joined(textNodes(text)))].join("\0");
+      one.text ??= [
+        one.element.dataset.id,
+        ...Array.from(one.element.querySelectorAll(".text"), (text) => joined(textNodes(text))),
+      ].join("\0");
       return one.text.search(pattern) >= 0;
     };
-    const found = this.cases.filter((one) => takes(view.filters, one) && patterns.every((pattern) => has(one, pattern)));
+    const found = this.cases.filter(
+      (one) => takes(view.filters, one) && patterns.every((pattern) => has(one, pattern)),
+    );
     const errors = (one) => Number(one.element.dataset.errors ?? 0);
     return view.sort === "row" ? found : found.sort((a, b) => errors(b) - errors(a));
   }
@@ -104,7 +119,8 @@ class CaseList {
     const added = this.found.slice(this.list.children.length, shown).map((one) => dressed(one.element, this.patterns));
     this.list.append(...added);
     byId("end").hidden = this.found.length <= shown;
-    byId("shown").textContent = `The first ${shown.toLocaleString("en")} of ${counted(this.found.length, this.list.dataset.noun)} are shown.`;
+    byId("shown").textContent =
+      `The first ${shown.toLocaleString("en")} of ${counted(this.found.length, this.list.dataset.noun)} are shown.`;
     return added;
   }
 
@@ -126,12 +142,16 @@ function setUpList(list) {
   const change = (part, options) => cases.go(addressOf({ ...viewOf(location.hash), ...part }), options);
   const search = byId("search");
   // One search is one step of the history, however many keys it took.
-  search.addEventListener("input", () => change({ search: search.value }, { replace: viewOf(location.hash).search !== "" }));
+  search.addEventListener("input", () =>
+    change({ search: search.value }, { replace: viewOf(location.hash).search !== "" }),
+  );
   byId("sort")?.addEventListener("input", (event) => change({ sort: event.target.value }));
   for (const menu of document.querySelectorAll(".menu")) {
     const own = Array.from(menu.options, (option) => filtersOf(option.value)[0]);
     menu.addEventListener("input", () => {
-      change({ filters: [...viewOf(location.hash).filters.filter((filter) => !own.includes(filter)), ...filtersOf(menu.value)] });
+      change({
+        filters: [...viewOf(location.hash).filters.filter((filter) => !own.includes(filter)), ...filtersOf(menu.value)],
+      });
     });
   }
   byId("more").addEventListener("click", () => {
@@ -157,9 +177,13 @@ function setUpList(list) {
     }
   });
   // The event does not bubble, hence the capture.
-  list.addEventListener("play", (event) => {
-    for (const player of list.querySelectorAll("audio")) if (player !== event.target) player.pause();
-  }, true);
+  list.addEventListener(
+    "play",
+    (event) => {
+      for (const player of list.querySelectorAll("audio")) if (player !== event.target) player.pause();
+    },
+    true,
+  );
   addEventListener("popstate", () => cases.arrive());
   byId("cases").tabIndex = -1;
   byId("filters").hidden = byId("chosen").hidden = false;

@@ -3,15 +3,19 @@
 // Each word, or phrase in quotes, becomes a pattern. A joiner may be typed or left out.
 function searchPatterns(search) {
   const literal = (character) => (/\s/.test(character) ? "\\s+" : `\\u{${character.codePointAt(0).toString(16)}}`);
-  return Array.from(search.replace(/[\u200c\u200d]/g, "").matchAll(/"([^"]+)"|\S+/g), ([word, phrase]) =>
-    new RegExp(Array.from(phrase ?? word, literal).join("[\\u200c\\u200d]?"), "giu"),
+  return Array.from(
+    search.replace(/[\u200c\u200d]/g, "").matchAll(/"([^"]+)"|\S+/g),
+    ([word, phrase]) => new RegExp(Array.from(phrase ?? word, literal).join("[\\u200c\\u200d]?"), "giu"),
   );
 }
 
 // A match may reach across the marks that the text has already.
 function markFound(element, pattern) {
   const nodes = textNodes(element);
-  const found = Array.from(joined(nodes).matchAll(pattern), (match) => [match.index, match.index + match[0].length]).reverse();
+  const found = Array.from(joined(nodes).matchAll(pattern), (match) => [
+    match.index,
+    match.index + match[0].length,
+  ]).reverse();
   let offset = 0;
   for (const node of nodes) {
     const [from, to] = [offset, offset + node.length];
@@ -26,7 +30,10 @@ function markFound(element, pattern) {
 
 // Counts the characters, from the start or the end, that stay in view beside a mark.
 function context(text, fromEnd, size) {
-  const near = Array.from(new Intl.Segmenter().segment(fromEnd ? text.slice(-2 * size) : text.slice(0, 2 * size)), (s) => s.segment);
+  const near = Array.from(
+    new Intl.Segmenter().segment(fromEnd ? text.slice(-2 * size) : text.slice(0, 2 * size)),
+    (s) => s.segment,
+  );
   if (fromEnd) near.reverse();
   let length = 0;
   let breaks = 0;
@@ -52,7 +59,11 @@ function fold(element) {
     if (end - start < least) continue;
     node.splitText(end);
     const hidden = node.splitText(start);
-    const button = create("button", { type: "button", className: "fold", dir: "ltr" }, `… ${counted(Array.from(hidden.data).length, "more character")} …`);
+    const button = create(
+      "button",
+      { type: "button", className: "fold", dir: "ltr" },
+      `… ${counted(Array.from(hidden.data).length, "more character")} …`,
+    );
     button.addEventListener("click", () => button.replaceWith(hidden));
     hidden.replaceWith(button);
   }
@@ -63,7 +74,8 @@ function isolateEscapes(element) {
   if (!/[\u0590-\u08ff]/.test(element.textContent)) return;
   for (const node of textNodes(element)) {
     const pieces = node.data.split(/((?:\\(?:u[\da-f]{4}|U[\da-f]{8}|x[\da-f]{2}))+)/);
-    if (pieces.length > 1) node.replaceWith(...pieces.map((piece, i) => (i % 2 ? create("bdi", { dir: "ltr" }, piece) : piece)));
+    if (pieces.length > 1)
+      node.replaceWith(...pieces.map((piece, i) => (i % 2 ? create("bdi", { dir: "ltr" }, piece) : piece)));
   }
 }
 

@@ -14,7 +14,7 @@ func matchesOf(c *report.Case) []report.Matches {
 	return c.Matches
 }
 
-// matchLines marks every match, and counts those for which a line has no room.
+// matchLines marks the matches in their text, lists those for which its line has no room, and counts any beyond that.
 func matchLines(c *report.Case, matches []report.Matches, width int) (lines []Line) {
 	left := 0
 	for _, m := range matches {
@@ -28,12 +28,22 @@ func matchLines(c *report.Case, matches []report.Matches, width int) (lines []Li
 			continue
 		}
 		parts, _ := sides(pieces, lineWidth(label, width))
-		lines, left = append(lines, Line{Label: label, Parts: parts}), left+m.More+len(pieces)/2
+		shown := 0
 		for _, part := range parts {
 			if part.Marked {
-				left--
+				shown++
 			}
 		}
+		// A match that the line's end cuts short is listed again, unless it is the first.
+		if last := len(parts) - 1; shown > 1 && parts[last].Text == ellipsis && parts[last-1].Marked {
+			shown--
+		}
+		var rest []string
+		for i := 2*shown + 1; i < len(pieces); i += 2 {
+			rest = append(rest, pieces[i].new)
+		}
+		listed, unlisted := listMatches(rest, width)
+		lines, left = append(append(lines, Line{Label: label, Parts: parts}), listed...), left+m.More+unlisted
 	}
 	switch {
 	case left == 1:
@@ -42,6 +52,28 @@ func matchLines(c *report.Case, matches []report.Matches, width int) (lines []Li
 		lines = append(lines, Line{Parts: []Part{note("(and " + Count(left) + " more matches)")}})
 	}
 	return lines
+}
+
+// listMatches sets matches side by side on a few lines.
+func listMatches(matches []string, width int) (lines []Line, left int) {
+	const label, maxLines, brackets = "also", 8, len(" []")
+	if width == Whole {
+		width = MaxMessage
+	}
+	whole, room := lineWidth(label, width), 0
+	for i, match := range matches {
+		part := Part{Text: Clip(match, whole-brackets), Marked: true}
+		if room -= length(part.Text) + brackets; room >= 0 {
+			last := &lines[len(lines)-1]
+			last.Parts = append(last.Parts, Part{Text: " "}, part)
+			continue
+		}
+		if len(lines) == maxLines {
+			return lines, len(matches) - i
+		}
+		lines, room = append(lines, Line{Label: label, Parts: []Part{part}}), whole-length(part.Text)-brackets
+	}
+	return lines, 0
 }
 
 // matchPieces has a match between each two kept pieces. Spans that overlap make one match.

@@ -55,7 +55,11 @@ func TestEveryMatchIsMarkedOrCounted(t *testing.T) {
 	if got, want := Outputs(c, Whole)[0].Plain(), "[no]\n[no]"+gap+"[no]"+gap+"[no]"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if lines := Outputs(c, 40); !strings.HasPrefix(lines[0].Plain(), `[no]\n[no]`) || lines[1].Plain() != "(and 2 more matches)" {
+	if lines := Outputs(c, 40); !strings.HasPrefix(lines[0].Plain(), `[no]\n[no]`) || lines[1].Plain() != "[no] [no]" {
+		t.Errorf("got %+v", lines)
+	}
+	c.Matches[0].More = 2
+	if lines := Outputs(c, Whole); len(lines) != 2 || lines[1].Plain() != "(and 2 more matches)" {
 		t.Errorf("got %+v", lines)
 	}
 }
