@@ -41,9 +41,7 @@ func Attached(name string, batchSize int, call func(ctx context.Context, setup s
 			SampleRate:  rate, Columns: setup.Params.Strings("columns"), System: system, Chats: true,
 			Predict: func(ctx context.Context, in []sdk.Request, out []sdk.Answer) error {
 				err := child.AskAtOnce(ctx, ask, tools, in, out)
-				if setup.Task == "ner" {
-					requireEntities(out)
-				}
+				requireAnswers(setup.Task, out)
 				return err
 			},
 		}, nil

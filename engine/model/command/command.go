@@ -73,7 +73,7 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 	}
 	name := reply.Clip(strings.Join(args, " "), 60)
 	concurrency := cmp.Or(setup.Concurrency, 1)
-	processes := &pool{tags: setup.Task == "ner", idle: make(chan *child.Process, concurrency), options: child.Options{
+	processes := &pool{task: setup.Task, idle: make(chan *child.Process, concurrency), options: child.Options{
 		Name: "the model (" + name + ")", Args: append([]string{program}, args[1:]...), Dir: dir,
 		Tools: tools, Tree: true, Timeout: cmp.Or(setup.Timeout, defaultTimeout),
 	}}
@@ -137,8 +137,7 @@ type pool struct {
 	options child.Options
 	idle    chan *child.Process
 	all     []*child.Process
-	// tags says that the model's job is to find entities.
-	tags bool
+	task    string
 }
 
 func (p *pool) start(context.Context) error {
@@ -158,19 +157,21 @@ func (p *pool) predict(ctx context.Context, in []sdk.Request, out []sdk.Answer) 
 	case process := <-p.idle:
 		defer func() { p.idle <- process }()
 		err := process.Ask(ctx, in, out, "")
-		if p.tags {
-			requireEntities(out)
-		}
+		requireAnswers(p.task, out)
 		return err
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-func requireEntities(answers []sdk.Answer) {
+// requireAnswers makes an error of each reply that lacks what the task reads.
+func requireAnswers(task string, answers []sdk.Answer) {
 	for i, a := range answers {
-		if saysNothing := a.Output == nil && a.Entities == nil; saysNothing && a.Err == nil {
+		switch saysNothing := a.Output == nil && a.Entities == nil && a.Err == nil; {
+		case saysNothing && task == "ner":
 			answers[i].Err = errors.New(`the model's reply has neither entities nor an output; for none, send "entities": []`)
+		case saysNothing && a.Scores != nil && a.Meta["tool_calls"] == nil && !reply.ScoresSuffice(task):
+			answers[i].Err = errors.New("the model's reply has scores, but no output")
 		}
 	}
 }

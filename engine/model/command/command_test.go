@@ -218,3 +218,8 @@ func TestScoresAloneAreAnAnswer(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestScoresAloneAreNoText(t *testing.T) {
+	model := start(t, sdk.Setup{Task: "generation"})
+	modeltest.Says(t, modeltest.Broken(t, model, `print {"id":ID,"scores":{"x":0.75}}`), "scores, but no output")
+}

@@ -72,7 +72,7 @@ func newModel(setup sdk.Setup) (*sdk.Model, error) {
 		return nil, err
 	}
 	e := &endpoint{Client: client, method: params.String("method"), encoding: params.String("encoding"), inputs: setup.Inputs, readers: map[string]*vm.Program{}}
-	e.classifies = setup.Task == "classification" || setup.Task == record.MultiLabel
+	e.classifies = reply.ScoresSuffice(setup.Task)
 	request := params.String("request")
 	if request == "" && setup.Task == "asr" {
 		request = "audio"

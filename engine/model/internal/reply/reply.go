@@ -68,6 +68,9 @@ func Named(object map[string]any) Fields {
 	return Fields{first(object, "output", "embedding"), object["scores"], object["entities"], object["slots"], object["meta"], object["alternatives"], extras}
 }
 
+// ScoresSuffice reports whether a reply of scores alone is an answer in the task.
+func ScoresSuffice(task string) bool { return task == "classification" || task == record.MultiLabel }
+
 // Answer checks the fields. The offsets of entities count code points of the first input, or for a
 // recording of its transcript.
 func (f Fields) Answer(request *sdk.Request) sdk.Answer {
