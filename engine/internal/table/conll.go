@@ -190,7 +190,9 @@ func (c *conll) parse(r *rawRow) ([]any, error) {
 func (c *conll) read(r *rawRow) (string, []sdk.Entity, error) {
 	text, tagged := make([]byte, 0, usualSentenceBytes), make([]sdk.Entity, 0, usualTokens)
 	var t token
-	for rest, line, ok, wasOutside := r.text, r.line, true, true; rest != ""; line++ {
+	wasOutside := true
+	for rest, line := r.text, r.line; rest != ""; line++ {
+		var ok bool
 		if rest, ok = c.cutToken(rest, &t); !ok {
 			return "", nil, c.file.fault(line, "this line needs a token and a tag, with a space or a tab between them; set data.format if the file is not CoNLL")
 		}
