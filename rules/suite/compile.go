@@ -178,6 +178,6 @@ func (c *compiler) fingerprint(root *source.Node) string {
 	}
 	hash := sha256.New()
 	// Go syntax sorts the keys of a map, and writes 1 and 1.0 alike.
-	fmt.Fprintf(hash, "%#v %x", content, c.files)
+	fmt.Fprintf(hash, "%s %x", appendGoSyntax(nil, content), c.files)
 	return hex.EncodeToString(hash.Sum(nil))
 }
