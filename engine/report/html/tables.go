@@ -28,6 +28,11 @@ type confusionCell struct {
 	Right bool
 }
 
+// Unheld reports whether the page has no row of some cell.
+func (c *confusion) Unheld() bool {
+	return slices.ContainsFunc(slices.Concat(c.Rows...), func(cell confusionCell) bool { return cell.Cases.Held == 0 && cell.Cases.Count > 0 })
+}
+
 func newConfusion(details *report.Details, ls *links) *confusion {
 	if details == nil || details.Confusion == nil || len(details.Confusion.Labels) == 0 {
 		return nil

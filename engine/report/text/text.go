@@ -4,6 +4,7 @@ package text
 import (
 	"cmp"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/jostle/jostle/engine/report"
@@ -158,6 +159,7 @@ func (p *page) figures(figures []show.Figure) {
 // results gives a line to each figure that a test is judged by.
 func (p *page) results(r *report.Report) {
 	t := table{header: []string{"", "test", "passed", "result", "95% CI", "gate"}, right: []int{2, 3, 4}, optional: 4}
+	basis := ""
 	for i := range r.Tests {
 		test := &r.Tests[i]
 		lead := []string{p.status(show.StatusOf(test)), p.name(test.Name)}
@@ -166,12 +168,18 @@ func (p *page) results(r *report.Report) {
 			continue
 		}
 		lead = append(lead, show.Passed(test.Counts))
+		var remarks []string
 		for _, reading := range show.Readings(test) {
+			// A basis is said apart, and once for a sweep, to leave room for the interval.
+			if reading.Basis != "" && reading.Basis != basis {
+				remarks = append(remarks, "the limit is worked out as "+reading.Basis)
+			}
+			basis, reading.Basis = reading.Basis, ""
 			result := strings.TrimSpace(show.Clip(reading.Name, p.Width/4) + " " + reading.Value)
 			t.rows = append(t.rows, tableRow{cells: append(lead, result, p.paint(Faint, show.Range(reading.Interval))), tail: reading.Demand()})
 			lead = make([]string, len(lead))
 		}
-		t.rows[len(t.rows)-1].remark = show.Join(append([]string{show.Measured(r, test)}, show.Remarks(test)...)...)
+		t.rows[len(t.rows)-1].remark = show.Join(slices.Concat(remarks, []string{show.Measured(r, test)}, show.Remarks(test))...)
 	}
 	p.table(t)
 }

@@ -87,23 +87,33 @@ func ChangeOf(r *report.Report, t *report.TestChange) Change {
 	if t.PValue != nil {
 		change.Failing, change.Fixed = Count(t.NewlyFailing), Count(t.Fixed)
 	}
-	p := t.PValue
 	if at := slices.IndexFunc(t.Metrics, func(m report.MetricChange) bool { return Name(m.Name) == reading.Name }); at >= 0 {
 		m := t.Metrics[at]
 		change.Metric, change.Before, change.After = reading.Name, metricOf(later, m.Name, m.Before), metricOf(later, m.Name, m.After)
-		// The p-value shown is the one that decided.
-		if m.PValue != nil && (p == nil || m.Change == t.Change) {
-			p = m.PValue
-		}
 		others = slices.DeleteFunc(others, func(other report.MetricChange) bool {
 			return other.Name == m.Name || other.Change != t.Change || m.Change == t.Change
 		})
 	}
-	if p != nil && t.Change != report.Same {
+	if p := decidingP(t); p != nil && t.Change != report.Same {
 		change.P = pValue(*p)
 	}
 	change.Remark = changeRemark(t, MetricChanges(r, others))
 	return change
+}
+
+// decidingP is the p-value of a test's cases, unless it was one of its metrics that made it worse or better.
+func decidingP(t *report.TestChange) *float64 {
+	const significance = 0.05
+	agree := t.Change == report.Worse && t.NewlyFailing > t.Fixed || t.Change == report.Better && t.Fixed > t.NewlyFailing
+	if agree && t.PValue != nil && *t.PValue < significance {
+		return t.PValue
+	}
+	for _, m := range MovedMetrics(t.Metrics) {
+		if m.Change == t.Change && MetricVerdict(m) != "" {
+			return m.PValue
+		}
+	}
+	return t.PValue
 }
 
 func pValue(p float64) string {

@@ -64,7 +64,7 @@ func (r Reading) Sentence() string {
 
 // Readings returns at least one for any test. Those that miss their gate come first.
 func Readings(t *report.Test) []Reading {
-	if t.MinPassRate != nil || Gate(t) == allPass {
+	if t.MinPassRate != nil || Gate(t) == allPass || t.Verdict == report.Skip {
 		return []Reading{passRate(t)}
 	}
 	var missed, met []Reading
