@@ -61,14 +61,18 @@ const shownCases = "#list > li"
 // followLinks clicks each link to cases, and returns what it finds amiss. With whole, the page must hold
 // all that each figure counts, which checks the page's filters against the engine's own totals.
 const followLinks = `whole => {
-	const faults = [], links = document.querySelectorAll("a.to-cases");
+	const faults = [], links = document.querySelectorAll("a.to-cases"), seen = new Map();
 	for (const link of links) {
 		const {held, count} = link.dataset, href = link.getAttribute("href");
-		link.dispatchEvent(new MouseEvent("click", {bubbles: true, cancelable: true}));
-		const found = parseInt(matches.value.replaceAll(",", ""));
+		if (!seen.has(href)) {
+			link.dispatchEvent(new MouseEvent("click", {bubbles: true, cancelable: true}));
+			seen.set(href, parseInt(matches.value.replaceAll(",", "")));
+			if (location.hash !== href || list.children.length !== Math.min(seen.get(href), 20)) faults.push(href + " is not what is shown");
+		}
+		const found = seen.get(href);
 		const short = found < count, owned = link.matches("svg a") || link.nextElementSibling?.textContent === found.toLocaleString("en") + " here";
 		const asPromised = found == held && (count < 0 || found == count || short && owned && !whole);
-		if (!asPromised || location.hash !== href || list.children.length !== Math.min(found, 20)) faults.push(href + ": " + found + " for " + count);
+		if (!asPromised) faults.push(href + ": " + found + " for " + count);
 	}
 	if (whole) for (const figure of document.querySelectorAll(".unheld")) faults.push("no link: " + figure.closest("tr, p, li").innerText);
 	clear.click();

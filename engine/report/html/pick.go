@@ -12,8 +12,6 @@ const (
 	// maxCases is how many failed cases a page has, and as many changed ones, passed ones and unperturbed rows.
 	maxCases    = 2000
 	maxCaseText = 6 << 20
-	// largeCase is more bytes than nearly any case has.
-	largeCase = 100 << 10
 	// Past these, no case is taken for the sake of one figure alone.
 	maxPageText = 12 << 20
 	maxRead     = 20_000
@@ -67,7 +65,7 @@ func newPicker(r *report.Report, ls *links) *picker {
 		}
 	}
 	budget{maxCases, maxCaseText}.share(failures)
-	budget{maxCases, maxCaseText / 2}.share(changes)
+	budget{maxCases, maxCaseText}.share(changes)
 	budget{maxCases, maxCaseText / 2}.share(passes)
 	budget{maxCases / 2, maxCaseText / 2}.share(linked)
 	return p

@@ -44,6 +44,17 @@ func TestASmallSliceIsHeldWholeBesideALargeOne(t *testing.T) {
 	}
 }
 
+func TestALargeQuotaGetsTheBytesThatSmallOnesDoNotNeed(t *testing.T) {
+	among := []*quota{{count: 500}}
+	for range 40 {
+		among = append(among, &quota{count: 5})
+	}
+	budget{maxCases, maxCaseText}.share(among)
+	if large := among[0].room; large.cases != 500 || large.bytes < maxCaseText/3 {
+		t.Errorf("got %+v", large)
+	}
+}
+
 func TestEveryChangedCaseIsHeld(t *testing.T) {
 	run := func(from, to int) (*report.Report, iter.Seq2[report.Case, error]) {
 		var cases []report.Case

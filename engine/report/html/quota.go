@@ -81,10 +81,13 @@ func (b budget) share(among []*quota) {
 	}
 	among = slices.DeleteFunc(slices.Clone(among), func(q *quota) bool { return q == nil || q.count == 0 })
 	slices.SortStableFunc(among, func(x, y *quota) int { return wish(x) - wish(y) })
-	cases, bytes := b.cases, b.bytes
+	given := 0
 	for i, q := range among {
-		q.room.cases = max(1, min(wish(q), cases/(len(among)-i)))
-		q.room.bytes = min(q.room.cases*largeCase, bytes/(len(among)-i))
-		cases, bytes = cases-q.room.cases, bytes-q.room.bytes
+		q.room.cases = max(1, min(wish(q), (b.cases-given)/(len(among)-i)))
+		given += q.room.cases
+	}
+	// Half of the bytes go by the number of cases, and half alike to all, for a few cases with long texts.
+	for _, q := range among {
+		q.room.bytes = b.bytes/2/given*q.room.cases + b.bytes/2/len(among)
 	}
 }
