@@ -60,7 +60,7 @@ func (p *frame) draw(w io.Writer, name string, content any) error {
 		policyHash(style), policyHash(script))
 	layout, err := template.New(name).Funcs(template.FuncMap{
 		"count": show.Count, "plural": show.Plural,
-		"name": show.Name, "message": show.Message, "passed": show.Passed, "rate": show.Rate, "interval": show.Interval,
+		"name": show.Name, "message": show.Message,
 	}).ParseFS(assets, "assets/*.html")
 	if err != nil {
 		return err

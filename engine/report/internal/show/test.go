@@ -28,9 +28,6 @@ func Rate(c report.Counts) string {
 	return Percent(*c.PassRate)
 }
 
-// Interval writes the interval of a pass rate, if there is one.
-func Interval(c report.Counts) string { return Range(c.Interval) }
-
 // Range writes an interval of a rate, or nothing for nil.
 func Range(interval *[2]float64) string {
 	if interval == nil {
