@@ -83,12 +83,20 @@ func TestEveryBlockOfEveryPage(t *testing.T) {
 	mustShell(t, "../../jostle", `go build -o "$TO/" .`, "TO="+bin)
 	// With -trimpath, the copy shares the build cache with earlier copies.
 	env := []string{"PATH=" + bin + ":" + os.Getenv("PATH"), "JOSTLE=" + checkout, "JOSTLE_CACHE_DIR=" + filepath.Join(bin, "cache"), "GOFLAGS=" + os.Getenv("GOFLAGS") + " -trimpath -buildvcs=false"}
+	env = append(env, "JOSTLE_BINARY="+filepath.Join(bin, "jostle"), "PYTHONPATH="+filepath.Join(checkout, "sdk", "python", "src"), "PYTEST_PLUGINS=jostle.pytest_plugin")
 	for page, text := range pages() {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
+			var python strings.Builder
 			for _, b := range blocks(page, text) {
 				b.try(t, dir, checkout, env)
+				if b.language == "python" && len(b.marks) == 0 {
+					python.WriteString(b.text)
+				}
+			}
+			if python.Len() > 0 {
+				mustShell(t, dir, `python3 -c "$BLOCKS"`, append(slices.Clip(env), "BLOCKS="+python.String())...)
 			}
 		})
 	}

@@ -1,8 +1,13 @@
+import json
+import wave
+from pathlib import Path
 from typing import Any
 
 import jostle
+import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import BaseEstimator
 from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -28,9 +33,21 @@ def test_an_estimator_gives_its_probabilities(rows: Rows, estimator: Any) -> Non
     ]
 
 
-def test_an_estimator_needs_no_probabilities(rows: Rows) -> None:
+class Unchanged(BaseEstimator):  # type: ignore[misc]
+    """Learns nothing, so scikit-learn takes a pipeline that ends with it to be unfitted."""
+
+    def fit(self, features: Any, labels: Any) -> "Unchanged":
+        return self
+
+    def transform(self, features: Any) -> Any:
+        return features
+
+
+def test_a_pipeline_may_have_any_steps_and_no_probabilities(rows: Rows) -> None:
     frame = pd.DataFrame(rows)
-    model = make_pipeline(TfidfVectorizer(), LinearSVC()).fit(frame.text, frame.label)
+    model = make_pipeline(
+        TfidfVectorizer(), "passthrough", Unchanged(), make_pipeline(LinearSVC())
+    ).fit(frame.text, frame.label)
     assert (
         jostle.run(suite("classification"), data=frame, model=model).metrics["accuracy"]
         == 1
@@ -172,6 +189,43 @@ def test_a_tagging_pipeline_gives_entities(tiny: Any) -> None:
     assert found and case["entities"] == [
         {"label": "PER", "start": e["start"], "end": e["end"]} for e in found
     ]
+
+
+def test_a_speech_pipeline_gets_samples_at_its_own_rate() -> None:
+    import transformers
+
+    library: Any = transformers
+    library.set_seed(1)
+    Path("vocab.json").write_text(
+        json.dumps(
+            {c: i for i, c in enumerate(["<pad>", "<unk>", "<s>", "</s>", *"|abcdefg"])}
+        )
+    )
+    config = library.Wav2Vec2Config(
+        vocab_size=12,
+        hidden_size=16,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        conv_dim=[8] * 7,
+    )
+    pipeline = library.pipeline(
+        "automatic-speech-recognition",
+        library.Wav2Vec2ForCTC(config).eval(),
+        tokenizer=library.Wav2Vec2CTCTokenizer("vocab.json"),
+        feature_extractor=library.Wav2Vec2FeatureExtractor(sampling_rate=8000),
+    )
+    samples = np.random.default_rng(1).integers(-9000, 9000, 8000, dtype="<i2")
+    with wave.open("noise.wav", "wb") as file:
+        file.setparams((1, 2, 8000, 0, "NONE", ""))
+        file.writeframes(samples.tobytes())
+    (case,) = jostle.run(
+        suite("asr"), data=[{"audio": "noise.wav", "transcript": "a"}], model=pipeline
+    ).cases
+    assert (
+        case["output"]
+        == pipeline(samples.astype("float32") / 32768)["text"].strip()
+        != ""
+    )
 
 
 def test_a_generating_pipeline_gives_the_new_text_alone(tiny: Any) -> None:

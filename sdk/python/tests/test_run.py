@@ -204,6 +204,13 @@ def test_labels_have_the_datas_type(
     assert {type(case["output"]) for case in result.cases} == {type(labels[0])}
 
 
+def test_sets_of_labels_have_the_datas_type() -> None:
+    suite = {"task": "multi-label", "test": [{"name": "right"}]}
+    data = [{"text": "a", "labels": [3, 27]}]
+    (case,) = jostle.run(suite, data=data, model=lambda _: [[3, 5]]).cases
+    assert (set(case["expected"]), set(case["output"])) == ({3, 27}, {3, 5})
+
+
 def test_the_model_is_called_in_batches_on_the_callers_thread(rows: Rows) -> None:
     calls = []
 
@@ -369,6 +376,7 @@ def test_an_exception_comes_back_with_its_traceback(rows: Rows, role: str) -> No
             "leave out timeout",
         ),
         ({"data": []}, jostle.SuiteError, "no rows"),
+        ({"data": [__file__]}, jostle.SuiteError, "pass each as a Path"),
         ({"data": {"text": ["a"]}}, jostle.SuiteError, "of type dict"),
         (
             {"data": [{"text": "a"}, 3]},

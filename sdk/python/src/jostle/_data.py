@@ -21,7 +21,15 @@ def paths_of(data: object) -> list[str] | None:
         and all(isinstance(item, os.PathLike) for item in data)
     ):
         return [os.fspath(item) for item in data]
+    if isinstance(data, list | tuple) and data and all(map(_names_a_file, data)):
+        raise SuiteError(
+            "a list of str is of texts, and these name files: pass each as a Path"
+        )
     return None
+
+
+def _names_a_file(item: object) -> bool:
+    return isinstance(item, str) and "." in item and os.path.isfile(item)
 
 
 def rows_of(data: Any) -> Iterator[Row]:

@@ -1,6 +1,7 @@
 """Gives a model's labels the type and spelling of the data's, so that == holds where jostle's agreement does."""
 
 import functools
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -50,5 +51,6 @@ class Labels:
 
 
 def _key(label: object) -> str:
-    text = str(label).strip().casefold().removesuffix(".").removesuffix(".0")
+    text = str(label).strip().casefold().removesuffix(".")
+    text = re.sub(r"^(-?\d+)\.0+$", r"\1", text)
     return {"true": "1", "false": "0"}.get(text, text)

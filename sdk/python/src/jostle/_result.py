@@ -4,6 +4,7 @@ import functools
 import html
 import json
 from importlib import import_module
+from pathlib import Path
 from typing import Any, Literal
 
 from . import _session
@@ -29,7 +30,7 @@ class Result:
     """A finished run. `str` gives the report that the command prints, and a notebook shows report.html."""
 
     def __init__(
-        self, files: dict[str, bytes], text: str, texts_of_tests: list[str]
+        self, files: dict[str, bytes], text: str, texts_of_tests: list[str], rows: Path
     ) -> None:
         self.report: dict[str, Any] = json.loads(files["report.json"])
         """All of report.json."""
@@ -38,6 +39,7 @@ class Result:
         """The task's metrics, on the rows as they are."""
         self.tests: list[dict[str, Any]] = self.report["tests"]
         self._files = files
+        self._expected = _label_sets(self.report, rows)
         self._text = text
         self._texts = {
             test["name"]: text
@@ -49,7 +51,7 @@ class Result:
         """The lines of cases.jsonl, in which labels have the data's type."""
         cases = loads_lines(self._files["cases.jsonl"])
         if self.report["task"] in _TASKS_OF_LABELS:
-            labels = Labels(case.get("expected") for case in cases)
+            labels = Labels(self._expected or (case.get("expected") for case in cases))
             for case in cases:
                 labels.retype(case)
         return cases
@@ -106,6 +108,20 @@ class Result:
             f'<iframe title="jostle report" sandbox="allow-scripts allow-downloads" srcdoc="{page}" '
             'style="width: 100%; height: 720px; border: 0; resize: vertical"></iframe>'
         )
+
+
+def _label_sets(report: dict[str, Any], rows: Path) -> list[Any]:
+    """Return the data's own lists of labels, since the cases have them as text."""
+    if report["task"] != "multi-label":
+        return []
+    assumed = {
+        choice["role"]: choice["value"] for choice in report["data"].get("assumed", ())
+    }
+    column = report["data"].get("reading", {}).get("expected") or assumed.get(
+        "expected"
+    )
+    cells = (row.get(column) for row in loads_lines(rows.read_bytes()))
+    return [cell for cell in cells if isinstance(cell, list)]
 
 
 def _page(files: dict[str, bytes]) -> bytes:

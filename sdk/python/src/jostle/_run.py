@@ -91,7 +91,9 @@ def run(
         }
         outcome = session.serve(request, answerers, Progress(shown=progress, rows=rows))
         files = _read_files(session.record, out)
-        return Result(files, session.output.read_text("utf-8"), outcome.tests or [])
+        return Result(
+            files, session.output.read_text("utf-8"), outcome.tests or [], session.rows
+        )
 
 
 def _read_files(record: Path, out: str | os.PathLike[str] | None) -> dict[str, bytes]:

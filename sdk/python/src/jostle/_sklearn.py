@@ -28,9 +28,10 @@ def predict(
     )
     # A pipeline's time goes into its transformers, which predict and predict_proba would each run.
     while _is_plain_pipeline(estimator):
-        if len(estimator) > 1:
-            features = estimator[:-1].transform(features)
-        estimator = estimator[-1]
+        *transformers, estimator = (step for _, step in estimator.steps)
+        for transformer in transformers:
+            if transformer not in (None, "passthrough"):
+                features = transformer.transform(features)
     outputs = as_list(estimator.predict(features))
     probabilities = (
         estimator.predict_proba(features)
