@@ -2,6 +2,7 @@ import datetime
 import html
 import json
 import pickle
+import random
 import re
 import subprocess
 import sys
@@ -18,6 +19,7 @@ import jostle
 import numpy as np
 import pandas as pd
 import polars as pl
+import pydantic
 import pytest
 from jostle._binary import binary
 
@@ -276,6 +278,12 @@ def test_a_function_gets_pairs_and_chats_whole() -> None:
     assert seen == [["a", "b"], {"input": "Hi", "messages": chat}]
 
 
+def test_an_answer_may_be_a_pydantic_object() -> None:
+    answer = pydantic.create_model("Answer", city=str)(city="Oslo")
+    suite = {"test": [{"assert": "output.city == 'Oslo'"}]}
+    assert jostle.run(suite, data=["Where?"], model=lambda _: [answer])
+
+
 def test_a_bad_answer_breaks_only_its_own_case() -> None:
     answers = {
         "a": ValueError("too long"),
@@ -297,7 +305,7 @@ def test_a_bad_answer_breaks_only_its_own_case() -> None:
 
 
 def test_functions_perturb_and_check(rows: Rows) -> None:
-    def shout(text: str, rng: Any, marks: int = 1) -> str:
+    def shout(text: str, rng: random.Random, marks: int = 1) -> str:
         return text + rng.choice("!?") * marks
 
     def blank(text: str) -> list[tuple[int, int, str]]:
@@ -409,8 +417,9 @@ def test_an_exception_comes_back_with_its_traceback(rows: Rows, role: str) -> No
 def test_a_mistake_is_named(
     rows: Rows, arguments: dict[str, Any], kind: type[Exception], message: str
 ) -> None:
+    usual: dict[str, Any] = {"suite": SUITE, "data": rows, "model": by_word}
     with pytest.raises(kind, match=message):
-        jostle.run(**{"suite": SUITE, "data": rows, "model": by_word} | arguments)
+        jostle.run(**usual | arguments)
 
 
 def test_a_failed_assertion_has_the_table_and_the_smallest_edits(rows: Rows) -> None:
