@@ -34,8 +34,25 @@ const (
 // Has reports whether the word is in any of the classes.
 func (c Class) Has(classes Class) bool { return c&classes != 0 }
 
-var classes = sync.OnceValue(func() map[uint64]Class {
-	index := map[uint64]Class{}
+// classIndex is a hash table of packed words. It is mostly empty, so a look-up seldom takes a second step.
+type classIndex [1 << 11]classSlot
+
+type classSlot struct {
+	key   uint64
+	class Class
+}
+
+// slot returns the one that has a key, or else the empty one where it would go.
+func (x *classIndex) slot(key uint64) *classSlot {
+	for at := key * 0x9e3779b97f4a7c15 >> 32; ; at++ {
+		if s := &x[at%uint64(len(x))]; s.key == key || s.key == 0 {
+			return s
+		}
+	}
+}
+
+var classes = sync.OnceValue(func() *classIndex {
+	index := new(classIndex)
 	for class, words := range map[Class]string{
 		Determiner: "a an the this that these those my our your his her its their some any every each another no such",
 		Pronoun:    "i you he she it we they me him her us them who what i've i'd i'll you'll you've we've myself yourself himself herself itself anyone everyone someone",
@@ -51,7 +68,8 @@ var classes = sync.OnceValue(func() map[uint64]Class {
 		Other:  "not never because if when while though although where which why how here there now then today again ever overall anyway either has have had",
 	} {
 		for word := range strings.FieldsSeq(words) {
-			index[pack(word)] |= class
+			s := index.slot(pack(word))
+			s.key, s.class = pack(word), s.class|class
 		}
 	}
 	return index
@@ -71,7 +89,7 @@ func ClassOf(word string) Class {
 	if len(word) > longest {
 		return Open
 	}
-	return classes()[key]
+	return classes().slot(key).class
 }
 
 // pack makes a key of up to nine ASCII characters, in small letters. It gives 0 for other text.
