@@ -60,9 +60,16 @@ func TestEveryPromisedNameIsKept(t *testing.T) {
 	}
 }
 
+// commandNames leaves out what is hidden: that is the Python package's protocol, and ships with it.
 func commandNames(cmd *cobra.Command) []string {
+	if cmd.Hidden {
+		return nil
+	}
 	names := []string{"command " + cmd.CommandPath()}
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+		if f.Hidden {
+			return
+		}
 		names = append(names, names[0]+" --"+f.Name)
 		if f.Shorthand != "" {
 			names = append(names, names[0]+" -"+f.Shorthand)
