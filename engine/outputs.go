@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/jostle/jostle/engine/report"
+import (
+	"github.com/jostle/jostle/engine/internal/unperturbed"
+	"github.com/jostle/jostle/engine/report"
+)
 
 // outputPicker stands between a run that describes every case and the host's recorder, and takes
 // each row's output from one of its cases, an unperturbed one if there is any.
@@ -32,7 +35,7 @@ func (p *outputPicker) Case(c *report.Case) error {
 		}
 	}
 	if p.pending == nil || c.Redacted || p.perturbed && c.Original == nil {
-		p.pending, p.perturbed = c.Unperturbed(), c.Original != nil && !c.Redacted
+		p.pending, p.perturbed = unperturbed.Row(c), c.Original != nil && !c.Redacted
 	}
 	if c.Verdict == report.Pass && !p.allCases {
 		return nil

@@ -27,7 +27,7 @@ func Module(ctx context.Context, dir, cacheDir string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	module, err := quickjs.Link(engine, script)
+	module, err := link(engine, script)
 	if err != nil {
 		return nil, fmt.Errorf("the JavaScript engine %s is damaged; delete or replace it: %w", quickjs.FileName(), err)
 	}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jostle/jostle/engine/internal/unperturbed"
 	"github.com/jostle/jostle/engine/report"
 )
 
@@ -179,7 +180,7 @@ func (a *Answer) add(c *report.Case) {
 		a.Status = Pass
 	}
 	if a.Case == nil || c.Redacted {
-		a.Case = c.Unperturbed()
+		a.Case = unperturbed.Row(c)
 	}
 	if !isFailure(c) {
 		return
