@@ -10,9 +10,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/jostle/jostle/plugins/internal/egress"
 	"github.com/jostle/jostle/plugins/internal/guard"
@@ -38,7 +40,9 @@ func (h Host) fetch(ctx context.Context, spec *Spec) (binary []byte, verify func
 	}
 	switch path, url, source := spec.Path != "", spec.URL != "", spec.Source != ""; {
 	case path && !url && !source:
-		binary, err = h.read(spec, spec.Path)
+		if binary, err = h.read(spec, spec.Path); err == nil && isSourceCode(spec.Path, binary) {
+			err = fmt.Errorf("%s is not a WebAssembly module; name the folder of a Go, Rust or TypeScript plugin, or start any other program as a `command`", spec.Path)
+		}
 	case url && !path && !source:
 		binary, err = h.download(ctx, spec, want)
 	case source && !path && !url && h.Build == nil:
@@ -58,6 +62,10 @@ func (h Host) fetch(ctx context.Context, spec *Spec) (binary []byte, verify func
 		}
 		return sum, nil
 	}), nil
+}
+
+func isSourceCode(path string, content []byte) bool {
+	return slices.Contains([]string{".go", ".rs", ".ts", ".js", ".py"}, filepath.Ext(path)) && utf8.Valid(content)
 }
 
 func (h Host) read(spec *Spec, path string) ([]byte, error) {

@@ -90,7 +90,7 @@ func checkItem(item *abi.Item, export sandbox.Export, module exporter) (err erro
 	if export == sandbox.Check {
 		for _, kind := range append([]sdk.Kind{item.Result}, item.Args...) {
 			if !isKind(kind) || kind == sdk.File || kind == sdk.Names {
-				return fmt.Errorf("%.20q is not a kind that a check can take or give", kind)
+				return fmt.Errorf("%.20q is not a kind that a check can take or give; choose from bool, int, number, string, strings, table, any", kind)
 			}
 		}
 	}

@@ -88,7 +88,9 @@ const mistakes: Record<string, (out: any, params: any) => unknown> = {
   thrown: () => { throw "a text"; },
   long: () => { throw new Error("x".repeat(9000)); },
   caught(out) { try { out.site({ start: 0, end: 1, text: "a" }, { start: 9, end: 9, text: "b" }); } catch {} },
+  string: (out) => out.replaceEach(/s/, "z"),
 };
+const global = /refund/g;
 const spans = (regex: RegExp, text: string) => [...text.matchAll(regex)].map((m) => [m.index, ...m, m.groups]);
 export default {
   version: "1.2.3",
@@ -100,6 +102,7 @@ export default {
   },
   checks: {
     set: { args: [], result: "any", call: () => new Set([1]) },
+    refund: { args: ["string"], result: "bool", call: (text) => global.test(text) },
     search: { args: ["string", "string", "string"], result: "strings", call(source, flags, text) {
       // A first branch that matches nothing, and takes any character, turns the table of starts off.
       return [source, "[^](?!)|.(?!)|" + source].map((s) => JSON.stringify(spans(new RegExp(s, "g" + flags), text)));
@@ -128,6 +131,7 @@ func TestWhatAScriptsAuthorMeets(t *testing.T) {
 			"missing":  "-1 is not an index of the text (main.ts:10)",
 			"number":   "a replacement must be a string (main.ts:11)",
 			"returned": "must return nothing",
+			"string":   "replaceEach takes a regex and a function",
 			"async":    "must not be async",
 			"thrown":   "a text was thrown",
 			"long":     "x… (main.ts:15)",
@@ -137,6 +141,13 @@ func TestWhatAScriptsAuthorMeets(t *testing.T) {
 		wantEqual(t, propose(t, wrong, nil, texts("caught"))[0], sdk.Proposal{})
 		_, err := call(t.Context(), plugin, "set")
 		wantError(t, err, "cannot hold a Set")
+	})
+
+	t.Run("a regex with the g flag starts afresh on each row", func(t *testing.T) {
+		for range 3 {
+			got, err := call(t.Context(), plugin, "refund", "a refund")
+			wantEqual(t, []any{got, err}, []any{true, nil})
+		}
 	})
 
 	t.Run("offsets and draws are those of Go", func(t *testing.T) {
@@ -188,8 +199,10 @@ func TestWhatAScriptsAuthorMeets(t *testing.T) {
 
 func TestAScriptThatCannotStartSaysWhere(t *testing.T) {
 	for source, want := range map[string]string{
-		"\n\nconst broken = /(?<a>.)\\k<b>/u;\nexport default { broken };": "(main.js:3)",
-		"export default { checks: { a: { call() {}, reslt: 'bool' } } };":  `check a has the unknown key "reslt"`,
+		"\n\nconst broken = /(?<a>.)\\k<b>/u;\nexport default { broken };":                                                  "(main.js:3)",
+		"export default { checks: { a: { call() {}, reslt: 'bool' } } };":                                                   `check a has the unknown key "reslt"`,
+		"export default { checks: { a: { args: ['string'], result: 'bool', call: (text, most) => text.length > most } } };": "check a has 1 in args, but its call takes 2",
+		"const forgotten = {};": "needs `export default",
 	} {
 		_, err := loadScript(t, map[string]string{"main.js": source})
 		wantError(t, err, want)

@@ -65,6 +65,8 @@ func TestPoliciesThatCannotWorkAreRefused(t *testing.T) {
 		"[[test]]\nperturb = 'add_typo'": "needs a model",
 		"[[test]]\nassert = 'x and output contains 5 and output matches nil'": `unknown name "x"`,
 		"[[test]]\nassert = 'in_stock(output)'":                               `p.toml:2: assert: unknown function "in_stock"`,
+		"[[test]]\nassert = 'shop.in_stock(output)'":                          "it needs a [plugins.shop]",
+		"include.path = 'oci://registry.test/team/pack:1'":                    "an address goes in url",
 		"[[test]]\nassert = \"matches_schema(output, 'go.mod')\"":             "read no files",
 	} {
 		if _, err := rules.Compile("p.toml", []byte(src)); err == nil || !strings.Contains(err.Error(), want) {

@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jostle/jostle/sdk"
@@ -27,6 +28,11 @@ func originOf(address string) string {
 		return ""
 	}
 	return scheme + "://" + rest
+}
+
+func schemeOf(address string) string {
+	scheme, _, _ := strings.Cut(originOf(address), "://")
+	return scheme
 }
 
 // publicAddress leaves out a password and a query, which may hold a token.
@@ -53,7 +59,10 @@ func (c *collector) checkAddress(f fields, what string) {
 	address := f.text("url")
 	inRegistry := strings.HasPrefix(address, registryScheme)
 	if sum, err := hex.DecodeString(f.text("sha256")); f.has("sha256") && (err != nil || len(sum) != 32) {
-		c.mistake(f.nodes["sha256"], "sha256 must be 64 hexadecimal digits")
+		c.mistake(f.nodes["sha256"], "sha256 must be 64 hexadecimal digits, with nothing before them")
+	}
+	if slices.Contains([]string{"oci", "https", "http"}, schemeOf(f.text("path"))) {
+		c.mistake(f.nodes["path"], "path is for a file; an address goes in url")
 	}
 	if address != "" && !inRegistry && !f.has("sha256") {
 		c.mistake(f.nodes["url"], "a %s from a url needs sha256, so that it cannot change unseen", what)
@@ -90,6 +99,9 @@ func (in *included) obtain(f fields, reference sdk.Reference) (name string, arti
 		name, err = in.readSigned(f, &reference)
 	} else if name = publicAddress(reference.URL); !in.mayName(f) {
 		err = fmt.Errorf("a pack from elsewhere names addresses only on the host that it came from, and %s is on another; put that file in the pack", name)
+	} else if in.sealedAt(f.nodes["url"]) != nil && isBareTag(reference) {
+		// Otherwise a pack with a good signature could load whatever someone else has pushed to that tag.
+		err = fmt.Errorf("a pack's signature or hash cannot cover the tag %s, which can move; add its sha256, which `jostle push` prints, or a key", name)
 	}
 	if err != nil {
 		return "", nil, err
@@ -98,6 +110,10 @@ func (in *included) obtain(f fields, reference sdk.Reference) (name string, arti
 		return "", nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return name, artifact, nil
+}
+
+func isBareTag(r sdk.Reference) bool {
+	return tagOf(r.URL) != "" && !strings.Contains(r.URL, "@sha256:") && r.SHA256 == "" && r.Key == nil
 }
 
 func (in *included) mayName(f fields) bool {

@@ -181,6 +181,8 @@ func TestAPackFromElsewhereIsRefusedBeforeAnyPluginStarts(t *testing.T) {
 		"plugins.p.path = '/secret.json'":                                   "leaves the pack",
 		"plugins.p.url = 'oci://other.test/team/p:1'":                       "only on the host that it came from",
 		"plugins.p.url = 'oci://registry.test@other.test/p:1'":              "only on the host that it came from",
+		"plugins.p.url = 'oci://registry.test/team/p:1'":                    "cannot cover the tag",
+		"include = 'oci://registry.test/team/other:1'":                      "cannot cover the tag",
 		"plugins.has_pii.path = 'p.wasm'":                                   "would replace the built-in has_pii",
 		"plugins.swap.path = 'p.wasm'":                                      "would replace the built-in swap",
 		"include = 'a/../../suites/secret.toml'":                            "leaves the pack",
@@ -202,6 +204,16 @@ func TestAPackFromElsewhereIsRefusedBeforeAnyPluginStarts(t *testing.T) {
 		if len(w.read) > 0 || len(w.fetched) > 1 {
 			t.Errorf("%s: it read %q and fetched %v", pack, w.read, w.fetched)
 		}
+	}
+}
+
+func TestAPackMayNameAnAddressThatCannotChangeUnseen(t *testing.T) {
+	sum := strings.Repeat("0", 64)
+	for _, plugin := range []string{":1', sha256 = '" + sum, ":1', key = 'team.pub", "@sha256:" + sum, ":1@sha256:" + sum} {
+		w := &world{pack: map[string]string{"pack.toml": "plugins.p = { url = 'oci://registry.test/team/p" + plugin + "' }", "team.pub": "pem"}}
+		_, plugins, err := w.prepare(includePack)
+		equal(t, err, nil)
+		equal(t, len(plugins), 1)
 	}
 }
 

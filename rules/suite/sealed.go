@@ -94,6 +94,8 @@ func (in *includer) allowOnly(table *source.Node, allowed string) {
 		hint := "it may use " + strings.Join(names, ", ")
 		if nearest := Nearest(name, names); nearest != "" {
 			hint = fmt.Sprintf("did you mean %q?", nearest)
+		} else if name == "source" {
+			hint = "put the module in the pack with `jostle plugin build -o`, and name it by path"
 		}
 		in.mistake(table.Fields[name], "a pack from elsewhere cannot use %q; %s", name, hint)
 	}

@@ -101,7 +101,7 @@ func writeListing(w io.Writer, sections []listing.Section, colour bool) {
 			fmt.Fprintf(w, "  %s%s%s: %s\n", bold, entry.Name, plain, entry.Doc)
 			fmt.Fprintf(w, "      %s%s%s\n", faint, strings.ReplaceAll(entry.Example, "\n", "\n      "), plain)
 			for _, param := range entry.Params {
-				fmt.Fprintf(w, "      - %s (%s): %s\n", param.Name, param.Type, param.Doc)
+				fmt.Fprintln(w, strings.TrimSuffix(fmt.Sprintf("      - %s (%s): %s", param.Name, param.Type, param.Doc), ": "))
 			}
 		}
 		fmt.Fprintln(w)

@@ -27,14 +27,6 @@ func newPluginCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-// pluginSpec names a built module, or a folder to build.
-func pluginSpec(location string) plugins.Spec {
-	if info, err := os.Stat(location); err == nil && info.IsDir() {
-		return plugins.Spec{Name: scaffold.Name(location), Source: location}
-	}
-	return plugins.Spec{Name: scaffold.Name(location), Path: location}
-}
-
 func newPluginNewCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "new DIR",

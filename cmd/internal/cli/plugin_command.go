@@ -11,12 +11,12 @@ import (
 	"github.com/jostle/jostle/plugins"
 )
 
-// addCommandFlag lets a command take a program in place of its FILE|DIR. Call what it returns once the flags are parsed.
+// addCommandFlag lets a command take a program in place of its argument. Call what it returns once the flags are parsed.
 func addCommandFlag(cmd *cobra.Command) func(args []string) (plugins.Spec, error) {
 	command := cmd.Flags().String("command", "", "start the plugin with `COMMAND`, unsandboxed: words, or a JSON list of them")
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if !cmd.Flags().Changed("command") {
-			return cobra.ExactArgs(1)(cmd, args)
+			return cobra.MaximumNArgs(1)(cmd, args)
 		}
 		if len(args) > 0 {
 			return errors.New("--command takes the place of the file; put its words in one pair of quotes")
@@ -24,8 +24,8 @@ func addCommandFlag(cmd *cobra.Command) func(args []string) (plugins.Spec, error
 		return nil
 	}
 	return func(args []string) (plugins.Spec, error) {
-		if len(args) > 0 {
-			return pluginSpec(args[0]), nil
+		if !cmd.Flags().Changed("command") {
+			return pluginSpec(cmd.Context(), args)
 		}
 		words, err := commandWords(*command)
 		return plugins.Spec{Name: "program", Command: words}, err

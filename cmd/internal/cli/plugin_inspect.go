@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -21,19 +20,19 @@ import (
 
 func newPluginInspectCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "inspect FILE|DIR",
+		Use:   "inspect [FILE|DIR|oci://ADDRESS]",
 		Short: "Show what a plugin offers and asks for, and the lines that load it",
-		Args:  cobra.ExactArgs(1),
+		Args:  cobra.MaximumNArgs(1),
 	}
 	format := cmd.Flags().String("format", "text", "print as `FORMAT`: text, json, or toml for only the lines of the suite")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !slices.Contains([]string{"text", "json", "toml"}, *format) {
 			return job.Invalid(fmt.Errorf("--format is %q; choose from text, json, toml", *format))
 		}
-		if strings.Contains(args[0], "://") {
-			return job.Invalid(errors.New("inspect reads a file; download the module first, and it will print the sha256 that a `url` needs"))
+		spec, err := pluginSpec(cmd.Context(), args)
+		if err != nil {
+			return job.Invalid(err)
 		}
-		spec := pluginSpec(args[0])
 		description, err := job.PluginHost().Inspect(cmd.Context(), spec)
 		if err != nil {
 			return job.Invalid(err)
@@ -138,9 +137,12 @@ func tomlString(text string) string {
 
 func pluginTable(out io.Writer, spec plugins.Spec, d *plugins.Description) {
 	fmt.Fprintf(out, "[plugins.%s]\n", spec.Name)
-	if spec.Source != "" {
+	switch {
+	case spec.Source != "":
 		fmt.Fprintf(out, "source = %s\n", tomlString(filepath.ToSlash(spec.Source)))
-	} else {
+	case inRegistry(spec.Path):
+		fmt.Fprintf(out, "url = %s\nsha256 = %q\n", tomlString(spec.Path), d.SHA256)
+	default:
 		fmt.Fprintf(out, "path = %s # or url = \"https://...\"\nsha256 = %q\n", tomlString(filepath.ToSlash(spec.Path)), d.SHA256)
 	}
 	for _, param := range d.Config {

@@ -21,7 +21,7 @@ const maxPluginTestLines = 200
 
 func newPluginTestCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "test FILE|DIR",
+		Use:   "test [FILE|DIR|oci://ADDRESS]",
 		Short: "Try a plugin on awkward inputs, in any batch and order",
 		Long: "Run each item of a plugin in the sandbox on awkward inputs. It fails if one crashes, breaks a limit,\n" +
 			"reads a parameter that it does not declare, or answers differently in another batch, order or instance.\n" +
@@ -33,7 +33,7 @@ func newPluginTestCommand(a *app) *cobra.Command {
 	config := flags.StringArray("config", nil, "set a key of the plugin's config with `KEY=VALUE`; may be repeated")
 	configFile := flags.String("config-file", "", "give the plugin `FILE` as its config_file")
 	hosts := flags.StringArray("allow-host", nil, "accept requests to `HOST` beside those that the plugin names; none is sent")
-	data := flags.String("data", "", fmt.Sprintf("also try the first %d lines of `FILE`", maxPluginTestLines))
+	data := flags.String("data", "", fmt.Sprintf("also try each of the first %d lines of `FILE` as a text", maxPluginTestLines))
 	timeout := flags.Duration("timeout", 0, "allow each call this `TIME` (default 5s)")
 	memory := flags.Uint16("memory", 0, "allow each instance `N` MiB (default 256)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -103,6 +103,9 @@ func printPluginResults(w io.Writer, results []plugintest.Result) (outcome error
 		fmt.Fprintf(&out, "pass  %s %s: the same answers to %d inputs in any batch, order and instance\n", r.Kind, r.Name, r.Inputs)
 		if detail(r.Sample); len(r.Refusals) > 0 {
 			detail(fmt.Sprintf("it gives an error for %d, such as %s", len(r.Refusals), r.Refusals[0]))
+		}
+		if r.Kind == "check" && !r.Varies {
+			detail("it gives no other answer, so little was tested; pass --data with texts that it should tell apart")
 		}
 	}
 	_, err := io.WriteString(w, printable(out.String()))

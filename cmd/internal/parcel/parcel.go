@@ -48,7 +48,11 @@ func Make(ctx context.Context, path, address string) (Parcel, error) {
 	if bytes.HasPrefix(content, []byte("\x00asm")) || filepath.Ext(path) == ".wasm" {
 		return module(ctx, path, content)
 	}
-	return pack(ctx, map[string][]byte{packName: content}, address, strings.NewReplacer(address+"/"+packName, path))
+	parcel, err := pack(ctx, map[string][]byte{packName: content}, address, strings.NewReplacer(address+"/"+packName, path))
+	if err != nil && filepath.Ext(path) != ".toml" {
+		err = fmt.Errorf("%s is neither a built plugin nor a plugin's folder, so it was taken for a pack: %w", path, err)
+	}
+	return parcel, err
 }
 
 func fromFolder(ctx context.Context, dir, address string) (Parcel, error) {

@@ -28,6 +28,8 @@ type Result struct {
 	Inputs     int
 	// Sample shows one input and its answer.
 	Sample string
+	// Varies is whether two inputs got different answers, errors aside.
+	Varies bool
 	// Refusals are the errors that the item chose to give, which are no failure.
 	Refusals []string
 	// Failure is nil for an item that passed.
@@ -85,8 +87,8 @@ func Run(ctx context.Context, host plugins.Host, spec plugins.Spec, options Opti
 	defer plugin.Close()
 
 	var results []Result
-	try := func(kind, name string, item abi.Item, prepare func(sdk.Params, []string) (subject, error)) {
-		result := Result{Kind: kind, Name: name}
+	try := func(kind string, item abi.Item, prepare func(sdk.Params, []string) (subject, error)) {
+		result := Result{Kind: kind, Name: spec.Name + "." + item.Name}
 		params, err := paramsFor(item, options.Params)
 		var s subject
 		if err == nil {
@@ -99,15 +101,15 @@ func Run(ctx context.Context, host plugins.Host, spec plugins.Spec, options Opti
 	}
 	// A lone item is offered under two names, of which one is enough.
 	for i, p := range plugin.Offer.Perturbations[:len(description.Perturbations)] {
-		try("perturbation", p.Name, description.Perturbations[i], func(params sdk.Params, texts []string) (subject, error) {
+		try("perturbation", description.Perturbations[i], func(params sdk.Params, texts []string) (subject, error) {
 			return perturbation(p, params, texts)
 		})
 	}
 	for i, c := range plugin.Offer.Checks[:len(description.Checks)] {
-		try("check", c.Name, description.Checks[i], func(_ sdk.Params, texts []string) (subject, error) { return check(c, texts), nil })
+		try("check", description.Checks[i], func(_ sdk.Params, texts []string) (subject, error) { return check(c, texts), nil })
 	}
 	for i, a := range plugin.Offer.Adapters[:len(description.Models)] {
-		try("model", a.Name, description.Models[i], func(params sdk.Params, texts []string) (subject, error) {
+		try("model", description.Models[i], func(params sdk.Params, texts []string) (subject, error) {
 			return model(a, params, texts, &wire)
 		})
 	}
@@ -117,6 +119,7 @@ func Run(ctx context.Context, host plugins.Host, spec plugins.Spec, options Opti
 func (s subject) try(ctx context.Context, plugin *plugins.Plugin, result *Result) error {
 	all := make([]int, len(s.inputs))
 	want := make([]answer, len(all))
+	distinct := map[string]bool{}
 	result.Inputs = len(all)
 	for i := range all {
 		plugin.Reset()
@@ -129,7 +132,11 @@ func (s subject) try(ctx context.Context, plugin *plugins.Plugin, result *Result
 		case result.Sample == "" && want[i].text != s.unchanged:
 			result.Sample = s.inputs[i] + " → " + shorten(want[i].text)
 		}
+		if want[i].err == nil {
+			distinct[want[i].text] = true
+		}
 	}
+	result.Varies = len(distinct) > 1
 	if len(result.Refusals) == len(all) {
 		result.Refusals = nil
 		return fmt.Errorf("it answers no input; on %s: %w", s.inputs[0], want[0].err)

@@ -52,7 +52,7 @@ func Write(dir, kind, language string) (main string, err error) {
 		return "", fmt.Errorf("--kind is %q; choose from %s", kind, strings.Join(Kinds(), ", "))
 	}
 	if !slices.Contains(Languages(), language) {
-		return "", fmt.Errorf("--lang is %q; choose from %s", language, strings.Join(Languages(), ", "))
+		return "", fmt.Errorf("--lang is %q; choose from %s, or write a program in any language and name it as a plugin's `command`", language, strings.Join(Languages(), ", "))
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

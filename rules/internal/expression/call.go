@@ -68,6 +68,9 @@ func (r *rewriter) function(node ast.Node, name string, args []ast.Node) operand
 			return r.mistake("unknown function %q; did you mean %q?", name, known)
 		}
 	}
+	if plugin, _, isDotted := strings.Cut(name, "."); isDotted && near.Name(name, r.functionNames()) == "" {
+		return r.mistake("unknown function %q; it needs a [plugins.%s] that offers this check", name, plugin)
+	}
 	return r.mistake("unknown function %q%s", name, near.Hint(name, r.functionNames()))
 }
 

@@ -9,6 +9,7 @@ import { type ModelRow, toRequest, withByteOffsets } from "./model.ts";
 import { native } from "./native.ts";
 import { checkKeys, declaredOnly, mustReturnNothing } from "./params.ts";
 import { type Perturber, perturber } from "./perturb.ts";
+import { rewindRegexes, watchRegexes } from "./regexes.ts";
 import { Reader, writeValue } from "./values.ts";
 
 /** The builder defines this as a script whose value is the exports of the author's main file. */
@@ -30,7 +31,8 @@ function withPlaceInBundle(error: unknown): unknown {
 
 function load(): [Plugin, string] {
   try {
-    const plugin = (native.evaluate(BUNDLE) as { default: Plugin }).default;
+    const plugin = (native.evaluate(BUNDLE) as { default?: Plugin } | undefined)?.default;
+    if (plugin === undefined) throw new TypeError("the main file needs `export default plugin({ ... })`");
     return [plugin, manifest(plugin)];
   } catch (error) {
     throw explain(withPlaceInBundle(error));
@@ -38,6 +40,7 @@ function load(): [Plugin, string] {
 }
 
 addGlobals();
+watchRegexes();
 const [plugin, description] = load();
 const perturbations = Object.values(plugin.perturbations ?? {});
 const checks: Check[] = Object.values(plugin.checks ?? {});
@@ -46,7 +49,10 @@ const perturbers = new Map<number, Perturber>();
 const setups = new Map<number, Setup>();
 
 function eachValue<Row>(answer: (row: Row) => unknown): RowAnswerer {
-  return (row) => writeValue(answer(new Reader(row).value() as Row));
+  return (row) => {
+    rewindRegexes();
+    writeValue(answer(new Reader(row).value() as Row));
+  };
 }
 
 function open(

@@ -27,6 +27,11 @@ function describePerturbation([name, item]: [string, Perturbation]): object {
 
 function describeCheck([name, item]: [string, Check]): object {
   checkItem(`check ${name}`, item, "call", "args result");
+  // An argument that is left out would be undefined, with which every comparison is false.
+  const declared = item.args?.length ?? 0;
+  if (item.call.length > declared) {
+    throw new TypeError(`check ${name} has ${declared} in args, but its call takes ${item.call.length}`);
+  }
   return { name, doc: item.doc, example: item.example, args: item.args, result: item.result };
 }
 

@@ -1,6 +1,7 @@
 import type { Audio, Declared, Entity, Input, Params, Perturbation, Proposal } from "../../../../sdk/ts/index.ts";
 import { native } from "./native.ts";
 import { mustReturnNothing } from "./params.ts";
+import { rewindRegexes } from "./regexes.ts";
 import { Reader, toSamples, writeBytes } from "./values.ts";
 
 const audioForm = 2;
@@ -15,7 +16,12 @@ function pick<T>(options: readonly T[]): T {
 }
 
 const out: Proposal = Object.freeze<Proposal>({
-  replaceEach: (pattern, replacement) => replaceEach(text, pattern, replacement),
+  replaceEach(pattern, replacement): void {
+    if (typeof replacement !== "function") {
+      throw new TypeError('replaceEach takes a regex and a function, as in replaceEach(/a/, () => "b")');
+    }
+    replaceEach(text, pattern, replacement);
+  },
   replace: (start, end, replacement) => site(start, end, replacement),
   site: (...edits) => site(...edits.flatMap((edit) => [edit.start, edit.end, edit.text])),
   rewrite(changed: string): void {
@@ -49,6 +55,7 @@ export type Perturber = (text: string, rest?: Uint8Array) => void;
 export function perturber(item: Perturbation, params: Params<Declared>): Perturber {
   return (rowText, rest) => {
     text = rowText;
+    rewindRegexes();
     const input = rest === undefined ? { text, entities: noEntities, below, pick } : withEntitiesAndAudio(rest);
     const result = item.propose(input, out, params);
     if (result !== undefined) mustReturnNothing("propose, which gives its changes to `out`,", result);
