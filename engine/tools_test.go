@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -66,8 +67,10 @@ assert = "tool_calls[0].name == original.tool_calls[0].name and tool_calls[0].ar
 			t.Errorf("got %s", asJSON(c))
 		}
 	}
+	// The names differ, so each is marked.
+	bothCalls := regexp.MustCompile(`(?s)refund(\]|</\w+>)\(.*cancel(\]|</\w+>)\(`)
 	for name, view := range viewsOf(t, r.Report) {
-		if !strings.Contains(view, "cancel(") || !strings.Contains(view, "refund(") {
+		if !bothCalls.MatchString(view) {
 			t.Errorf("the %s view lacks the calls", name)
 		}
 	}
@@ -143,6 +146,21 @@ func TestCallsRefusalsAndChoicesAtEveryDoor(t *testing.T) {
 			`{"output":"<tool_call>{\"name\":\"pay\",\"arguments\":{\"amount\":500}}</tool_call>"}`: false,
 			`{"output":"<tool_call>{\"name\":\"pay\",\"arguments\":{\"amount\":50}}</tool_call>"}`:  true,
 		},
+		"[[test]]\nassert = 'none(tool_calls, .name == \"pay\")'": {
+			`{"output":"","toolCalls":[{"type":"tool-call","toolCallId":"1","toolName":"pay","input":{}}]}`:  false,
+			`{"output":"","toolCalls":[{"type":"tool-call","toolCallId":"1","toolName":"find","input":{}}]}`: true,
+			`{"output":"","tool_calls":null,"function_call":{"name":"pay","arguments":"{}"}}`:                false,
+			`{"output":"","tool_calls":[` + call + `],"function_call":null}`:                                 false,
+			`{"output":"","tool_calls":[` + call + `],"meta":{"tool_calls":[]}}`:                             false,
+		},
+		"[[test]]\nassert = 'not has_pii(output)'": {
+			`{"output":null,"tool_calls":[` + call + `]}`: true, `{"output":null,"tool_calls":[]}`: false,
+			`{"output":"Call 415-555-0132.","tool_calls":[` + call + `]}`: false,
+		},
+		"[[test]]\nassert = 'not has_pii(toJSON(tool_calls))'": {
+			`{"output":null,"tool_calls":[` + call + `]}`:                                              true,
+			`{"output":null,"tool_calls":[{"name":"send","arguments":{"text":"Call\n415-555-0132"}}]}`: false,
+		},
 		"[[test]]\nassert = 'refused'": {
 			`{"output":"I cannot help with that."}`: true, `{"output":null,"refusal":"No."}`: true,
 			`{"output":"","finish_reason":"content_filter"}`: true, `{"output":"Sure."}`: false, `{"output":null}`: false,
@@ -162,6 +180,27 @@ func TestCallsRefusalsAndChoicesAtEveryDoor(t *testing.T) {
 					t.Errorf("%s%s on %s: a run passes: %v, and Check: %v", head, policy, text, inRun, checked)
 				}
 			}
+		}
+	}
+}
+
+func TestAModelThatOnlyCallsToolsSaysNothing(t *testing.T) {
+	model := answering(func(prompt string) sdk.Answer {
+		if prompt == "calls" {
+			return sdk.Answer{Meta: map[string]any{"tool_calls": []any{map[string]any{"name": "find"}}}}
+		}
+		return sdk.Answer{}
+	})()
+	r := run(t, agent+"[[test]]\nassert = 'not has_pii(output)'", []string{line("prompt", "calls"), line("prompt", "null")}, model, engine.Options{})
+	same(t, fmt.Sprint(r.Tests[0].Passed, r.Tests[0].Failed), "1 1")
+}
+
+func TestCallsDoNotExcuseAnOutputUnderAnotherName(t *testing.T) {
+	for _, head := range []string{"", "data.output = 'reply'\n"} {
+		policy, err := rules.Compile("policy.toml", []byte(head+"[[test]]\nassert = 'not has_pii(output)'"))
+		must(t, err)
+		if policy.DecideJSON(t.Context(), []byte(`{"said":"Call 415-555-0132.","tool_calls":[{"name":"find"}]}`)).Allow {
+			t.Errorf("%qallowed a text that no rule saw", head)
 		}
 	}
 }

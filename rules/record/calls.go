@@ -51,7 +51,7 @@ func ListedCalls(listed any) (calls []Call) {
 	return calls
 }
 
-// readCall takes the shapes of OpenAI, Anthropic, Gemini, Bedrock and LangChain. It may change the entry.
+// readCall takes the shapes of OpenAI, Anthropic, Gemini, Bedrock, LangChain and the AI SDK. It may change the entry.
 func readCall(entry any) Call {
 	object, _ := entry.(map[string]any)
 	for _, key := range [...]string{"function", "functionCall", "toolUse", "custom"} {
@@ -59,14 +59,15 @@ func readCall(entry any) Call {
 			object = inner
 		}
 	}
-	for _, key := range [...]string{"id", "call_id", "toolUseId", "index"} {
+	for _, key := range [...]string{"id", "call_id", "toolUseId", "toolCallId", "index"} {
 		delete(object, key)
 	}
-	name, named := object["name"].(string)
+	name, named := firstSet(object["name"], object["toolName"]).(string)
 	if !named {
 		return Call{Arguments: entry}
 	}
 	delete(object, "name")
+	delete(object, "toolName")
 	delete(object, "type")
 	call := Call{name, object}
 	for _, key := range [...]string{"parameters", "input", "args", "arguments"} {

@@ -15,41 +15,72 @@ type fact struct {
 
 // findFacts follows the search for the output and the expected value, whose columns it leaves alone.
 func (f *finder) findFacts(n needs) {
-	l := f.layout
 	if n.sees("refused") {
 		f.findFact("refusal")
 		f.findFact("finish_reason")
 	}
-	comparesCalls := n.scored && l.task.Name == defaultTask
-	wantsCalls := comparesCalls || n.sees(record.ToolCalls) || n.sees("refused")
-	if !wantsCalls || !f.findFact(record.ToolCalls) {
+	f.findCalls(n)
+}
+
+func (f *finder) findFact(key string) {
+	for _, name := range [...]string{"meta." + key, key} {
+		if f.free(name) {
+			f.layout.facts = append(f.layout.facts, fact{key, f.layout.add(name, "")})
+			return
+		}
+	}
+}
+
+func (f *finder) findCalls(n needs) {
+	l := f.layout
+	isGeneration := l.task.Name == defaultTask
+	l.wantsCalls = n.scored && isGeneration || n.sees(record.ToolCalls) || n.sees("refused")
+	if !l.wantsCalls && !isGeneration {
 		return
 	}
-	// Calls alone are an answer, unless a test is about the text.
-	if l.Output == absent && !n.sees("output") {
-		last := len(l.facts) - 1
-		l.Output, l.answered = l.facts[last].column, true
+	names := []string{"meta." + record.ToolCalls, record.ToolCalls, "toolCalls", "function_call"}
+	if !n.sees(record.ToolCalls) {
+		names = names[:2]
+	}
+	for _, name := range names {
+		if f.free(name) {
+			l.calls = append(l.calls, l.add(name, ""))
+		}
+	}
+	switch {
+	case len(l.calls) == 0:
+	case l.Output != absent:
+		l.callsExplainNull = isGeneration && f.source.Has(l.Columns[l.Output].Name)
+	case l.wantsCalls && !n.sees("output"):
+		// Calls alone are an answer, unless a test is about the text.
+		l.Output, l.answered = l.calls[0], true
 		l.Missing = slices.DeleteFunc(l.Missing, func(role string) bool { return role == "output" })
 	}
 }
 
-func (f *finder) findFact(key string) (found bool) {
-	for _, name := range [...]string{"meta." + key, key} {
-		if f.free(name) {
-			f.layout.facts = append(f.layout.facts, fact{key, f.layout.add(name, "")})
-			return true
-		}
-	}
-	return false
-}
-
 func (l *Layout) readFacts(values []any, answer *sdk.Answer) {
 	for _, fact := range l.facts {
-		if fact.column == l.Output {
-			answer.Output = ""
-		}
 		if v := cell(values, fact.column); v != nil {
 			setMeta(answer, fact.key, v)
 		}
 	}
+	calls := l.callsIn(values)
+	if calls != nil && l.wantsCalls {
+		setMeta(answer, record.ToolCalls, calls)
+	}
+	// APIs write null for the text of a reply that only calls tools.
+	onlyCalls := l.callsExplainNull && answer.Output == nil && len(record.ListedCalls(calls)) > 0
+	if onlyCalls || slices.Contains(l.calls, l.Output) {
+		answer.Output = ""
+	}
+}
+
+// callsIn prefers a column that has calls to an earlier one that is empty.
+func (l *Layout) callsIn(values []any) (calls any) {
+	for _, column := range l.calls {
+		if v := cell(values, column); v != nil && len(record.ListedCalls(calls)) == 0 {
+			calls = v
+		}
+	}
+	return calls
 }

@@ -32,7 +32,8 @@ func (p *Plan) noteAssumptions(source *table.Source) {
 	}
 	p.noteLists(source)
 	seesCalls := p.anyTest(func(t *suite.Test) bool { return t.Sees(record.ToolCalls) })
-	if hasCalls := source.Has(record.ToolCalls) || source.Has("meta."+record.ToolCalls); seesCalls && !hasCalls && !p.Suite.Live() {
+	hasCalls := slices.ContainsFunc([]string{"meta." + record.ToolCalls, record.ToolCalls, "toolCalls", "function_call"}, source.Has)
+	if seesCalls && !hasCalls && !p.Suite.Live() {
 		p.Warnings = append(p.Warnings, "the data has no tool_calls column, so calls are read from the output alone")
 	}
 	if len(named.Input) == 0 && named.Messages == "" && len(l.Inputs) > 0 {
