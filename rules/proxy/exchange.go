@@ -128,7 +128,8 @@ func (x *exchange) relay(response *http.Response) error {
 func (x *exchange) judgeError(status int, text string) *node {
 	aside := x.newReply()
 	text = aside.checkJSON(strings.ToValidUTF8(text, "\uFFFD"))
-	x.observe(Outcome{Stage: "reply", Record: x.record, Decision: rules.Decision{Error: "the upstream sent an error"}, Elsewhere: aside.elsewhere})
+	failure := rules.Decision{Error: fmt.Sprintf("the upstream sent an error with status %d", status)}
+	x.observe(Outcome{Stage: "reply", Record: x.record, Decision: failure, Elsewhere: aside.elsewhere})
 	switch {
 	case aside.blocked:
 		return errorBody(status, "the upstream's error is withheld by the policy")

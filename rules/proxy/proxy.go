@@ -100,6 +100,11 @@ func parseUpstream(address string) (*url.URL, error) {
 		return nil, errors.New("the upstream's address can have no password, query or fragment: the proxy keeps no key, and clients send their own")
 	}
 	upstream.Path, upstream.RawPath = strings.TrimRight(upstream.Path, "/"), ""
+	for _, spoken := range apis {
+		if strings.HasSuffix(upstream.Path, "/v1"+spoken.path) {
+			return nil, fmt.Errorf("the upstream is the API's base address, to which a request's path is added; take %s off its end", spoken.path)
+		}
+	}
 	return upstream, nil
 }
 
@@ -121,7 +126,8 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Allow", http.MethodPost)
 		out.sendError(http.StatusMethodNotAllowed, "this path takes POST")
 	default:
-		out.sendError(http.StatusNotFound, "this path is neither checked nor listed as one to pass")
+		out.sendError(http.StatusNotFound, "this path is not /v1/chat/completions, /v1/responses or /v1/messages, "+
+			"and is not listed as one to pass unchecked (--pass)")
 	}
 }
 

@@ -151,6 +151,8 @@ func (e *Evaluator) showFor(t *Test, c *Case) value.Show {
 			if slices.Contains(own, v) {
 				return masked(v)
 			}
+		case []any, map[string]any:
+			return value.TypeName(v) + " (masked)"
 		}
 		return "(masked)"
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/jostle/jostle/cmd/internal/job"
 	"github.com/jostle/jostle/cmd/internal/serve"
@@ -19,7 +20,7 @@ func newCheckCommand(a *app) *cobra.Command {
 			"whether it is allowed, its output after masking, and its violations.\n\n" +
 			"Exit codes: 0 all were allowed, 1 one was blocked or could not be read, 2 the command or policy is wrong.",
 		Example: `  echo '{"output": "Your parcel left today."}' | jostle check policy.toml`,
-		Args:    cobra.ExactArgs(1),
+		Args:    onePolicy,
 	}
 	maxBytes := cmd.Flags().Int("max-bytes", proxy.DefaultMaxBytes, "allow no line of over `N` bytes")
 	calls := cmd.Flags().Bool("calls", false, "answer the calls of the Python package")
@@ -49,6 +50,18 @@ func newCheckCommand(a *app) *cobra.Command {
 		})
 	}
 	return cmd
+}
+
+func onePolicy(cmd *cobra.Command, args []string) error {
+	switch {
+	case len(args) == 0:
+		return fmt.Errorf("name a policy, as in `%s policy.toml`", cmd.CommandPath())
+	case len(args) > 1 && cmd.Name() == "check":
+		return fmt.Errorf("records come on standard input: `jostle check %[1]s < %[2]s`; for a report on them, `jostle run %[1]s %[2]s`", args[0], args[1])
+	case len(args) > 1:
+		return errors.New("name one policy, which may `include` others")
+	}
+	return nil
 }
 
 // untilInterrupted leaves the work behind on an interrupt, since a read of standard input cannot be ended.

@@ -27,7 +27,7 @@ func newServeCommand(a *app) *cobra.Command {
 			"Beyond loopback it needs a token, in " + serve.TokenVariable + ". It reloads a changed policy, and drains on SIGTERM.",
 		Example: "  jostle serve policy.toml --listen 127.0.0.1:8080\n" +
 			"  jostle serve policy.toml --upstream https://api.openai.com --pass /v1/models --log decisions.jsonl",
-		Args: cobra.ExactArgs(1),
+		Args: onePolicy,
 	}
 	options := serve.Options{Log: a.messages.log}
 	flags := cmd.Flags()

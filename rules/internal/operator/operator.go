@@ -79,6 +79,11 @@ func New(name string, operand any) (*Rule, error) {
 	if len(items) == 0 {
 		return nil, errors.New("the list of values is empty")
 	}
+	if len(items) > 1 && r.kind == icontains {
+		// contains_any would heed case, and so pass what the rule was meant to catch.
+		return nil, fmt.Errorf("%s takes one value; for several in any case use %s with value = '(?i)one|other'",
+			name, strings.Replace(name, "icontains", "matches", 1))
+	}
 	if len(items) > 1 && r.kind != containsAny && r.kind != containsAll {
 		return nil, fmt.Errorf("%s takes one value; for a list use contains_any or contains_all, with not_ in front if need be", name)
 	}
