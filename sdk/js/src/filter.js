@@ -34,6 +34,7 @@ export class Filter {
   /** @type {StreamFilter["push"]} */
   push(chunk) {
     if (this.#decision) return { text: "", ok: false };
+    if (chunk === null || chunk === undefined) return { text: "", ok: true };
     try {
       const text = this.#half + this.#decode(chunk);
       this.#half = endsInsidePair.test(text.slice(-1)) ? text.slice(-1) : "";

@@ -35,13 +35,16 @@ export interface Decision {
   violations: Violation[];
 }
 
+/** Text or UTF-8. APIs give null or undefined for a delta without text, which adds nothing. */
+export type Chunk = string | Uint8Array | null | undefined;
+
 /** Filters an output that arrives in chunks. No method throws: what goes wrong blocks the reply. */
 export interface StreamFilter {
   /**
    * Takes text or UTF-8, cut anywhere, and returns the text that may go out now. If `ok` is false the
    * reply is blocked: send that text, and call `end` to learn why.
    */
-  push(chunk: string | Uint8Array): { text: string; ok: boolean };
+  push(chunk: Chunk): { text: string; ok: boolean };
   /**
    * Decides on the whole record, with the columns that came with the reply, and returns the rest of
    * the text. Do not call it for a reply that was cut short: what is held may be half of a match.
@@ -71,7 +74,7 @@ export interface Rules {
   /** Starts on an output. The record has the columns that are known before the reply. */
   stream(record?: Columns): StreamFilter;
   /** The same filter as a stream, which fails with a `BlockedError` if the reply is blocked. */
-  transform(record?: Columns, options?: TransformOptions): TransformStream<string | Uint8Array, string>;
+  transform(record?: Columns, options?: TransformOptions): TransformStream<Chunk, string>;
 }
 
 export interface Policy extends Rules {

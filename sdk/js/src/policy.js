@@ -14,6 +14,7 @@ import { checkSize, decodeDecision, encodeRecord, encodeText, isBytes, refusal }
  */
 
 const MIB = 1 << 20;
+const fileName = /^[^\n=]+\.(toml|json)$/;
 
 /** @type {(module: WebAssembly.Module, source: string, options: LoadOptions) => Policy} */
 export function createPolicy(module, source, options) {
@@ -26,6 +27,9 @@ export function createPolicy(module, source, options) {
   } = options;
   for (const [name, limit] of Object.entries({ maxBytes, maxOpenBytes })) {
     if (!Number.isSafeInteger(limit) || limit < 1) throw new RangeError(`${name} must be a whole number from 1 up`);
+  }
+  if (typeof source !== "string" || fileName.test(source)) {
+    throw new TypeError('loadPolicy takes the text of a policy, as from await readFile("policy.toml", "utf8")');
   }
   const text = encodeText(source);
   const parameters = structuredClone({ path, files, replyColumns });

@@ -1,4 +1,4 @@
-/** @import { Decision, StreamFilter, TransformOptions } from "./index.js" */
+/** @import { Chunk, Decision, StreamFilter, TransformOptions } from "./index.js" */
 
 export class BlockedError extends Error {
   name = "BlockedError";
@@ -11,7 +11,7 @@ export class BlockedError extends Error {
   }
 }
 
-/** @type {(filter: StreamFilter, options: TransformOptions) => TransformStream<string | Uint8Array, string>} */
+/** @type {(filter: StreamFilter, options: TransformOptions) => TransformStream<Chunk, string>} */
 export function transformWith(filter, { reply, onDecision }) {
   /** @type {(controller: TransformStreamDefaultController<string>, columns: TransformOptions["reply"]) => void} */
   function finish(controller, columns) {
@@ -25,7 +25,7 @@ export function transformWith(filter, { reply, onDecision }) {
     }
   }
 
-  /** @type {Transformer<string | Uint8Array, string> & { cancel(): void }} */
+  /** @type {Transformer<Chunk, string> & { cancel(): void }} */
   const transformer = {
     transform(chunk, controller) {
       const { text, ok } = filter.push(chunk);

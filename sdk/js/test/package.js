@@ -68,9 +68,16 @@ export const cases = {
     }
   },
 
+  async "takes a delta without text for nothing"() {
+    const filter = (await loadPolicy(STREAMING)).stream();
+    const pieces = [null, "Good ", undefined, "day."].map((chunk) => filter.push(chunk).text);
+    assert.equal(pieces.join("") + filter.end().text, "Good day.");
+  },
+
   async "refuses a wrong policy, and reads only the files it is given"() {
     await assert.rejects(loadPolicy('[[test]]\nassert = "nope("', { path: "a.toml" }), /a\.toml:2/);
     await assert.rejects(loadPolicy(`${STREAMING}examples = { pass = ["café"] }`), /code name/);
+    await assert.rejects(loadPolicy("./policy.toml"), /takes the text of a policy/);
     await assert.rejects(loadPolicy(STREAMING, { maxBytes: Number.NaN }), /maxBytes/);
     const source = `[[test]]\nname = "shape"\nassert = "matches_schema(output, 'list.json')"`;
     await assert.rejects(loadPolicy(source), /list\.json/);

@@ -275,6 +275,11 @@ def test_transform_stops_reading_a_blocked_reply(policy: Policy) -> None:
     assert not pickle.loads(pickle.dumps(raised.value)).decision
 
 
+def test_a_delta_without_text_adds_nothing(policy: Policy) -> None:
+    chunks = [None, "Call 415-5", None, "55-0132.", None]
+    assert "".join(policy.stream().transform(chunks)) == "Call ************."
+
+
 def test_a_reply_cut_short_keeps_what_is_held(policy: Policy) -> None:
     def chunks() -> Iterator[str]:
         yield "Call 415-555-01"
@@ -293,7 +298,7 @@ def test_a_reply_cut_short_keeps_what_is_held(policy: Policy) -> None:
     [
         ([b"\xff"], "UTF-8"),
         ([b"caf\xc3"], "UTF-8"),
-        ([None], "not NoneType"),
+        ([{"content": "Hi"}], "not dict"),
         (["ten bytes "] * 11, "over the limit"),
     ],
 )

@@ -40,13 +40,16 @@ class StreamFilter:
         except JostleError as error:
             self._finish(refusal(error))
 
-    def push(self, chunk: str | bytes) -> tuple[str, bool]:
+    def push(self, chunk: str | bytes | None) -> tuple[str, bool]:
         """Take text or UTF-8, cut anywhere. Return the text that may go out now, and whether to go on.
 
         After False the reply is blocked: send that text, and call `end` to learn why.
+        None, which APIs give for a delta without text, adds nothing.
         """
         if self.decision is not None:
             return "", False
+        if chunk is None:
+            return "", True
         try:
             text = self._half_pair + self._decode(chunk)
             self._half_pair = text[-1] if "\ud800" <= text[-1:] <= "\udbff" else ""
@@ -82,7 +85,7 @@ class StreamFilter:
 
     def transform(
         self,
-        chunks: Iterable[str | bytes],
+        chunks: Iterable[str | bytes | None],
         reply: Callable[[], Mapping[str, Any]] = dict,
     ) -> Iterator[str]:
         """Yield what may go out, and raise BlockedError if the reply is blocked.
@@ -103,7 +106,7 @@ class StreamFilter:
 
     async def atransform(
         self,
-        chunks: AsyncIterable[str | bytes],
+        chunks: AsyncIterable[str | bytes | None],
         reply: Callable[[], Mapping[str, Any]] = dict,
     ) -> AsyncIterator[str]:
         """`transform` for asyncio. The event loop runs on while a chunk is checked."""
