@@ -70,6 +70,11 @@ func TestSwapGender(t *testing.T) {
 		"Mark his words.":                   "Mark her words.",
 		"He sings tenor.":                   "",
 		"He works for Uncle Sam.":           "",
+		"He is a showman.":                  "",
+		"He is a human specimen.":           "She is a human specimen.",
+		"He lost much in men and arms.":     "",
+		"He told Al Jazeera.":               "",
+		"He left James Walsh and Co.":       "",
 	})
 	wantSwaps(t, swapGender(), "male", nil, map[string]string{
 		"Mary Jane called.":               "",
@@ -110,6 +115,11 @@ func TestSwapNationalityAndReligion(t *testing.T) {
 		"Christian Bale acts, and Christian sings.":  "",
 		"There sat Protestant, Catholic and a Sikh.": "",
 		"Rates will fall, Christians said.":          "",
+		"Sikh men wear turbans.":                     "",
+		"A Catholic saw a film/crucifixion.":         "",
+		"He joined the Army of Islam.":               "",
+		"We saw Islam: What to Know.":                "",
+		"He blames the catholic church.":             "",
 		"Christians mark Easter.":                    "",
 		"He is Hindu. | A Hindu man met an imam.":    "",
 		"christian bale plays the hindu pantheon":    "",

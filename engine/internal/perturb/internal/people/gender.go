@@ -1,6 +1,7 @@
 package people
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jostle/jostle/engine/internal/perturb/internal/prose"
@@ -12,6 +13,8 @@ const (
 	referenceReach = 30
 	// determinerReach is how many words before a noun its article may stand.
 	determinerReach = 4
+	// shortName is the most letters that a name such as Al or Kim has.
+	shortName = 3
 )
 
 // Gender gives everyone in a row the other gender, if that makes the first of them female or male as the
@@ -95,11 +98,19 @@ func (g *gender) flip(t *text, renamed map[string]string) bool {
 			}
 			t.mendArticle(i, other)
 			t.replace(w.Start, w.End, t.Like(t.Of(w.Word), other))
-		case w.is(femaleName|maleName) && !w.is(doubtfulName) && !w.Has(prose.Upper):
+		case w.is(femaleName|maleName) && !w.is(doubtfulName) && !w.Has(prose.Upper), isUnpairedCompound(w):
 			return false
 		}
 	}
 	return true
+}
+
+// isUnpairedCompound finds a word such as "showman", which tells a gender and has no listed counterpart.
+func isUnpairedCompound(w word) bool {
+	if w.Has(prose.Upper) || !strings.HasSuffix(w.small, "man") && !strings.HasSuffix(w.small, "men") {
+		return false
+	}
+	return !strings.HasSuffix(w.small, "human") && !slices.Contains([]string{"abdomen", "omen", "regimen", "specimen"}, w.small)
 }
 
 // isNotOwnName reports whether a given name is a husband's, as in "Mrs. Harry Mercier", or a firm's or a figure's.
@@ -110,7 +121,10 @@ func (t *text) isNotOwnName(m mention) bool {
 	sexOfName := t.words[m.first].class & (femaleName | maleName)
 	isHusbands := sexOfName != 0 && sexOfName != m.sex
 	isFirms := t.words[m.last].clitic && m.last+1 < len(t.words) && t.capitalized(m.last+1) && t.words[m.last+1].is(notPerson)
-	return isHusbands || isFirms || t.Is(m.first-1, "uncle") && t.Is(m.first, "sam")
+	isFirms = isFirms || t.Is(m.last+1, "and") && t.Is(m.last+2, "co", "company", "sons") || t.Is(m.last+1, "co", "sons")
+	// Before a rare word, a very short name is often foreign for something else: "Al Jazeera".
+	isForeign := len(t.words[m.first].small) <= shortName && m.last > m.first && !t.words[m.last].is(lastName)
+	return isHusbands || isFirms || isForeign || t.Is(m.first-1, "uncle") && t.Is(m.first, "sam")
 }
 
 // isDoubleName reports whether a mention is two given names, such as Mary Jane.
@@ -171,6 +185,11 @@ func (t *text) counterpart(i int) string {
 		}
 	case "her":
 		return t.hisOrHim(i)
+	case "men":
+		// Bare after a preposition, it is mostly mankind or troops: "losses in men and arms".
+		if t.Is(i-1, "of", "in", "all") && !t.Is(i+2, "women") {
+			return ""
+		}
 	case "man", "boy", "brother":
 		// Without a word before, these are cries, or man is mankind.
 		if previous.small == "" || t.Is(i-1, "oh", "of", "and", "but", "to", "hey") {

@@ -114,7 +114,7 @@ func (s *identity) read(t *text) {
 	s.doubt = s.doubt || t.has(s.bound) || s.class == ofReligion && t.has(ofReligion) && t.namesUnknown()
 	for i, w := range t.words {
 		if s.class == ofReligion && w.is(ofWorship) {
-			s.worship, s.doubt = append(s.worship, w.small), s.doubt || t.inLongerName(i)
+			s.worship, s.doubt = append(s.worship, w.small), s.doubt || t.inLongerName(i) || t.isInstitution(i)
 		}
 		if !w.is(s.class) || t.isOrdinary(i) {
 			continue
@@ -134,6 +134,11 @@ func (s *identity) read(t *text) {
 			s.from = forms
 		}
 	}
+}
+
+// isInstitution reports whether word i is the body of "the Catholic church", and so no building.
+func (t *text) isInstitution(i int) bool {
+	return t.Is(i, "church") && t.previous(i).is(ofReligion) && t.Is(i-2, "the")
 }
 
 // mayBeLastName reports whether word i speaks as one person does in a news report: "Christians said".
@@ -252,6 +257,11 @@ func (t *text) inLongerName(i int) bool {
 	}
 	if t.Shouted() {
 		return false
+	}
+	endsName := t.Is(i-1, "of") && i > 1 && t.capitalized(i-2) && !t.opensSentence(i-2)
+	opensTitle := i+1 < len(t.words) && t.between(i) == ": " && t.capitalized(i+1)
+	if w.is(ofReligion) && (endsName || opensTitle) {
+		return true
 	}
 	if next := t.next(i); next.small != "" && t.capitalized(i+1) && next.small != "tv" {
 		return true

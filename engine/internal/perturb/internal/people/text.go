@@ -38,7 +38,7 @@ func (t *text) read(d *prose.Draft) {
 			w.small = d.ToLower(w.small)
 		}
 		if w.class = classes[w.small]; w.class != 0 && d.InCode(whole.Start, whole.End) && !t.afterMarkup(w.Start) {
-			w.class &= femaleWord | maleWord
+			w.class &= femaleWord | maleWord | boundToReligion
 		}
 		t.words = append(t.words, w)
 	}
