@@ -36,7 +36,7 @@ func suitsSlang(d *prose.Draft, m lexicon.Match) bool {
 		return classAfter(d, m) == lexicon.Open && !isNegated(d, m.First) && !classBefore(d, m.First).Has(lexicon.Degree)
 	case strings.HasSuffix(m.Phrase, " of"):
 		return !classBefore(d, m.First).Has(lexicon.Degree)
-	case strings.HasSuffix(m.Phrase, "ly") && m.Phrase != "costly":
+	case strings.HasSuffix(m.Phrase, "ly") && m.Phrase != "costly" && m.Phrase != "family":
 		return !isNegated(d, m.First)
 	case isLoose(m) || isTaggedAdjective(d, m):
 		return isFreeAdjective(d, m) && keepsDegree(d, m)

@@ -21,6 +21,10 @@ func isFreeAdjective(d *prose.Draft, m lexicon.Match) bool {
 	case m.Phrase == "whole" && !before.Has(lexicon.Determiner),
 		m.Phrase == "first" && !d.Is(first-1, "the", "my", "his", "her", "our", "their", "its"):
 		return false
+	case next == lexicon.Open && d.Is(m.Last+1, "looking", "sounding", "upon", "across", "toward", "towards", "throughout", "despite"):
+		return false
+	case needsPlural(m) && !precedesPlural(d, m), m.Phrase == "only" && !d.Is(m.First-1, "the", "my", "his", "our", "their", "its"):
+		return false
 	case next == lexicon.Open || next == lexicon.Number && d.Is(m.Last+1, "one"):
 		mayBeVerb := before.Has(lexicon.Pronoun|lexicon.Auxiliary) && !before.Has(lexicon.Determiner) || d.Is(first-1, "to")
 		return !mayBeVerb || !isAlsoVerb(m) || isTaggedAdjective(d, m)
@@ -74,11 +78,16 @@ func isLoose(m lexicon.Match) bool {
 // needsNoun knows the adjectives whose replacements fit only before a noun: "the whole film", "something is wrong".
 func needsNoun(m lexicon.Match) bool {
 	switch m.Phrase {
-	case "first", "main", "usual", "whole", "actual", "specific", "current", "extra", "various", "wrong", "serious", "early", "major", "entire", "previous", "new", "best", "worst", "many":
+	case "first", "main", "usual", "whole", "actual", "specific", "current", "extra", "various", "wrong", "serious", "early", "major", "entire", "previous", "new", "best", "worst", "many",
+		"several", "certain", "only", "key", "potential", "particular", "existing", "former", "latest", "initial", "final", "senior",
+		"foreign", "domestic", "international", "private", "global", "subsequent", "slight", "fundamental", "higher", "wide", "broad":
 		return true
 	}
 	return false
 }
+
+// needsPlural knows the adjectives that have another sense before one thing: "a certain charm".
+func needsPlural(m lexicon.Match) bool { return m.Phrase == "several" || m.Phrase == "certain" }
 
 func isAlsoVerb(m lexicon.Match) bool {
 	switch m.Phrase {

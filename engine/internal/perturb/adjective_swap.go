@@ -26,18 +26,42 @@ func adjectiveAntonymSwap() sdk.Perturbation {
 }
 
 func swapSynonym(d *prose.Draft, m lexicon.Match) {
-	if m.Phrase == "many" && !precedesPlural(d, m) {
+	if m.Phrase == "past" {
+		if namesPeriod(d, m) {
+			swapSense(d, m)
+		}
 		return
 	}
 	takesStress := m.Phrase == "bad" || m.Phrase == "nice" || m.Phrase == "great"
-	if isSwappable(d, m) && (keepsDegree(d, m) || takesStress && !isNegated(d, m.First)) {
+	if isSwappable(d, m) && (keepsDegree(d, m) || takesStress && !isNegated(d, m.First)) && synonymFits(d, m) {
 		swapSense(d, m)
 	}
 }
 
+// synonymFits knows the words whose synonym has only some of their uses.
+func synonymFits(d *prose.Draft, m lexicon.Match) bool {
+	switch m.Phrase {
+	case "many":
+		return precedesPlural(d, m)
+	case "several":
+		return !d.Is(m.First-1, "the", "past", "last", "next", "first")
+	case "different":
+		return classBefore(d, m.First).Has(lexicon.Number) || d.Is(m.Last+1, "types", "kinds", "ways", "groups", "forms")
+	case "initial":
+		return classBefore(d, m.First).Has(lexicon.Determiner)
+	case "best":
+		return judgesWork(d, m) && !d.Is(m.First-1, "a", "for")
+	case "global", "rapid":
+		return !classBefore(d, m.First).Has(lexicon.Degree)
+	case "in recent":
+		return d.Is(m.Last+1, "days", "weeks", "months", "years", "decades")
+	}
+	return true
+}
+
 // swapAntonym leaves adjectives in pairs, since one may have no opposite: "sweet and bad".
 func swapAntonym(d *prose.Draft, m lexicon.Match) {
-	if (isSwappable(d, m) || isCompared(d, m)) && !isPaired(d, m) && !namesFan(d, m) {
+	if (isSwappable(d, m) || isCompared(d, m)) && !isPaired(d, m) && !namesFan(d, m) && !onlyStresses(d, m) {
 		swapSense(d, m)
 	}
 }
@@ -47,6 +71,10 @@ func isSwappable(d *prose.Draft, m lexicon.Match) bool {
 	case m.First < m.Last:
 		// The list gives the adjective with the word that settles its sense, as in "easy to".
 		return !classBefore(d, m.First).Has(lexicon.Manner)
+	case d.Is(m.First-1, m.Phrase), d.Is(m.First+1, m.Phrase):
+		return false // Said twice for stress: "a long, long time".
+	case m.Phrase == "poor" && d.Is(m.First-2, "i", "he", "she", "we", "they", "who", "people", "family", "families", "country"):
+		return false // They lack money.
 	case needsSubject(m):
 		return followsCopula(d, m.First) && classAfter(d, m).Has(lexicon.Edge|lexicon.Conjunction)
 	case isVerdict(m) && d.Is(m.Last+1, "in", "as", "for", "with", "at", "on", "to") && followsCopula(d, m.First):
@@ -60,9 +88,9 @@ func isSwappable(d *prose.Draft, m lexicon.Match) bool {
 func needsSubject(m lexicon.Match) bool {
 	switch m.Phrase {
 	case "accurate", "angry", "basic", "cheap", "clean", "cold", "convenient", "cool", "dirty", "dry", "empty", "false", "fast", "fine",
-		"fresh", "fun", "heavy", "high", "hot", "impossible", "lame", "long", "loud", "low", "massive", "necessary", "obvious",
-		"original", "popular", "possible", "powerful", "quick", "remarkable", "shallow", "short", "slow", "strong", "sturdy",
-		"thick", "thin", "tired", "true", "warm", "weak", "poor", "tiny":
+		"fresh", "fun", "heavy", "hot", "impossible", "lame", "long", "loud", "obvious", "outstanding", "simple", "easy", "creative",
+		"original", "popular", "possible", "powerful", "quick", "shallow", "short", "slow", "sturdy", "comfortable", "complex",
+		"thick", "thin", "tired", "true", "warm", "poor":
 		return true
 	}
 	return false
@@ -108,6 +136,30 @@ func isCompared(d *prose.Draft, m lexicon.Match) bool {
 func namesFan(d *prose.Draft, m lexicon.Match) bool {
 	isSize := m.Phrase == "big" || m.Phrase == "huge"
 	return isSize && (d.Is(m.Last+1, "fan", "fans") || d.Is(m.Last+2, "fan", "fans") || d.Is(m.Last+3, "fan", "fans"))
+}
+
+// onlyStresses finds "great pressure" and "a terrible shame", where an opposite reverses nothing.
+func onlyStresses(d *prose.Draft, m lexicon.Match) bool {
+	switch m.Phrase {
+	case "great", "terrific", "incredible", "terrible", "horrible":
+		return classAfter(d, m) == lexicon.Open && !judgesWork(d, m)
+	case "worst":
+		return d.Is(m.Last+1, "attack", "attacks", "crisis", "disaster", "drought", "enemy", "mistake", "nightmare", "recession", "violence")
+	}
+	return false
+}
+
+// judgesWork reports whether an adjective comes before something that people review.
+func judgesWork(d *prose.Draft, m lexicon.Match) bool {
+	return d.Is(m.Last+1, "acting", "actor", "actors", "actress", "album", "book", "cast", "character", "characters", "comedy", "director",
+		"episode", "example", "film", "films", "food", "game", "hotel", "meal", "movie", "movies", "music", "performance", "performances",
+		"phone", "place", "product", "quality", "restaurant", "scene", "scenes", "script", "service", "show", "song", "songs", "sound", "story", "work")
+}
+
+// namesPeriod tells "the past two years" from "in the past" and "past the door".
+func namesPeriod(d *prose.Draft, m lexicon.Match) bool {
+	isCounted := classAfter(d, m).Has(lexicon.Number)
+	return d.Is(m.First-1, "the") && d.Spaced(m.Last) && (isCounted || d.Is(m.Last+1, "few", "several", "week", "month", "year", "decade"))
 }
 
 // precedesPlural tells "many old films" from "many disagree".

@@ -24,7 +24,12 @@ func denyOpposite(d *prose.Draft, m lexicon.Match) {
 	if graded {
 		first--
 	}
-	if !isPredicate(d, first) || !endsPredicate(d, m) || isNegated(d, first) {
+	isCompound := !graded && followsCompoundBe(d, first)
+	if !isCompound && !isPredicate(d, first) || !endsPredicate(d, m) || isNegated(d, first) {
+		return
+	}
+	if isCompound {
+		denyBeforeBe(d, m)
 		return
 	}
 	if !graded {
@@ -39,17 +44,35 @@ func denyOpposite(d *prose.Draft, m lexicon.Match) {
 	d.Replace(start, m.End, d.Like(d.Of(d.Words()[first]), d.Join("not at all ", opposite)))
 }
 
+// followsCompoundBe finds "will be" and "has been". After "may" or "must", "not" would deny the modal.
+func followsCompoundBe(d *prose.Draft, i int) bool {
+	isCompound := d.Is(i-1, "be") && d.Is(i-2, "will", "would") || d.Is(i-1, "been") && d.Is(i-2, "has", "have", "had")
+	return isCompound && d.Spaced(i-2) && d.Spaced(i-1) && !classBefore(d, i-2).Has(lexicon.Auxiliary)
+}
+
+// denyBeforeBe turns "will be difficult" into "will not be easy".
+func denyBeforeBe(d *prose.Draft, m lexicon.Match) {
+	if d.InName(m.First) || d.Hyphenated(m.Start, m.End) {
+		return
+	}
+	be := d.Words()[m.First-1]
+	not, opposite, _ := strings.Cut(choice(d, m), " ")
+	d.Replace(be.Start, m.End, d.Join(d.Like(d.Of(be), strings.ToLower(not)), " ", d.Text[be.Start:m.Start], opposite))
+}
+
 // isPredicate reports whether word i is a whole sentence, or follows a finite "be" or "but". After
 // other words "not" seldom fits: "so good", "would be nice", "user friendly".
 func isPredicate(d *prose.Draft, i int) bool {
 	if i == 0 {
-		return !d.Spaced(0) || d.Is(0, "very", "really")
+		return !d.Spaced(0) && !d.Is(0, "true") || d.Is(0, "very", "really")
 	}
 	if d.Spaced(i-1) && d.Is(i-1, "also", "still") {
 		i--
 	}
-	isFinite := classBefore(d, i).Has(lexicon.Copula) && !d.Is(i-1, "be", "been", "being")
-	return isFinite || d.Spaced(i-1) && d.Is(i-1, "but")
+	isFinite := classBefore(d, i).Has(lexicon.Copula) && !d.Is(i-1, "be", "been", "being", "become", "became")
+	// "All are not bad" says that some are.
+	isQuantified := d.Is(i-2, "all", "both", "anything", "everything", "everyone")
+	return isFinite && !isQuantified || d.Spaced(i-1) && d.Is(i-1, "but")
 }
 
 // endsPredicate reports whether nothing follows that "not" would take in too, as in "not cheap and good",
@@ -65,7 +88,12 @@ func endsPredicate(d *prose.Draft, m lexicon.Match) bool {
 	case d.Is(next, "and"):
 		return classOf(d, next+1).Has(opensClause)
 	case d.Is(next, "to"):
-		return d.Is(m.First, "easy", "difficult", "impossible", "important", "unable", "unlikely", "unwilling", "comfortable")
+		return d.Is(m.First, "easy", "difficult", "impossible", "important", "unable", "unlikely", "unwilling", "comfortable",
+			"hard", "wrong", "unnecessary", "possible", "likely", "willing", "similar", "dangerous", "unusual", "inappropriate", "unfair")
+	case d.Is(next, "that"):
+		return d.Is(m.First, "aware", "unaware", "possible", "likely", "unlikely", "true")
+	case d.Is(next, "of"):
+		return d.Is(m.First, "aware", "unaware")
 	}
 	return d.Is(next, "but", "though", "although", "because", "if", "when", "for", "with", "in", "here", "today", "overall")
 }

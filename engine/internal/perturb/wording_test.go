@@ -15,7 +15,7 @@ func TestAdjectiveSynonymSwap(t *testing.T) {
 		gives("AN INEXPENSIVE DOG", "A CHEAP DOG"),
 		gives("Plan A inexpensive food", "Plan A cheap food"),
 		gives("It was cheap.", "It was inexpensive."), keeps("a cheap trick"),
-		gives("they run large hotels", "they run big hotels"), gives("not happy with it", "not pleased with it"),
+		gives("they run large hotels", "they run sizable hotels"), gives("not happy with it", "not pleased with it"),
 		gives("many films", "numerous films"), keeps("many disagree"), keeps("so many films"),
 		gives("the whole film", "the entire film"), keeps("Whole life policies"),
 		keeps("the Great Lakes"), keeps("a great deal of"), keeps("good-looking"), keeps("not in the wrong"), keeps("It is not bad."),
@@ -42,6 +42,36 @@ func TestAdjectiveAntonymSwap(t *testing.T) {
 	}
 }
 
+func TestSynonymsKeepToTheSenseThatTheyShare(t *testing.T) {
+	check(t, "adjective_synonym_swap", nil,
+		gives("under great pressure", "under tremendous pressure"), keeps("the shares outstanding"), keeps("the current account"),
+		gives("in the past two years", "in the last two years"), keeps("in the past"), keeps("we ran past two doors"),
+		gives("in recent years", "in the last few years"), keeps("in recent trading"),
+		gives("the only witness", "the sole witness"), keeps("we only heard"),
+		gives("certain frogs", "particular frogs"), keeps("a certain charm"),
+		gives("several frogs", "multiple frogs"), keeps("the next several stops"),
+		gives("two different frogs", "two distinct frogs"), keeps("get different actors"),
+		gives("the best film", "the finest film"), keeps("the best price"), keeps("a best director award"),
+		gives("the initial shock", "the first shock"), keeps("after initial setbacks"),
+		gives("a global firm", "a worldwide firm"), keeps("a more global firm"),
+		keeps("many, many films"), keeps("a current across the bay"), keeps("His family is poor."))
+}
+
+func TestAntonymsReverseSomething(t *testing.T) {
+	check(t, "adjective_antonym_swap", nil,
+		gives("a great film", "a terrible film"), keeps("under great pressure"), keeps("a terrible shame"), keeps("the worst drought"),
+		gives("foreign buyers", "domestic buyers"), keeps("the foreign minister"), keeps("he is a senior"),
+		gives("It is poor.", "It is excellent."), keeps("They are poor."), keeps("a dull looking man"), keeps("a funny funny film"))
+}
+
+func TestDoubleNegationOfCompoundVerbs(t *testing.T) {
+	check(t, "double_negation", nil,
+		gives("It will be difficult.", "It will not be easy."), gives("IT HAS BEEN GOOD", "IT HAS NOT BEEN BAD"),
+		keeps("It may be difficult."), keeps("It might have been good."), keeps("It will never be easy."),
+		gives("She is aware of it.", "She is not unaware of it."), keeps("It was good of you."),
+		keeps("Anything is possible."), keeps("It became popular."), keeps("True, we left."))
+}
+
 func TestAddAbbreviation(t *testing.T) {
 	check(t, "add_abbreviation", nil,
 		gives("see you later, see you later", "cu l8r, cu l8r"),
@@ -55,7 +85,8 @@ func TestAddSlangs(t *testing.T) {
 	check(t, "add_slangs", nil,
 		gives("An excellent film, ten dollars", "A top-notch flick, ten bucks"), gives("it is on TV", "it is on telly"),
 		keeps("at Harvard University"), keeps("Very few emperors"), keeps("not very long"),
-		keeps("they film it"), keeps("the film industry"), keeps("a horror film"))
+		keeps("they film it"), keeps("the film industry"), keeps("a horror film"),
+		gives("my family", "my fam"), keeps("my family members"), keeps("against the dollar"))
 }
 
 func TestSlipsLeaveTheMeaningPlain(t *testing.T) {
@@ -70,7 +101,7 @@ func TestDoubleNegation(t *testing.T) {
 		gives("It was Good, but reliable for us", "It was Good, but not unreliable for us"),
 		gives("It's good, and it is also cheap.", "It's not bad, and it is also not expensive."),
 		keeps("not at all good"), keeps("it isn't good"), keeps("a good film"), keeps("the rice was dry"),
-		keeps("It is cheap and good"), keeps("It would be nice"),
+		keeps("It is cheap and good"), keeps("It could be nice"),
 		keeps("Sooooo good!!"), keeps("The battery works good!"), keeps("works great"), keeps("user friendly"), keeps("very\tgood"))
 }
 
