@@ -80,8 +80,21 @@ func needsNoun(m lexicon.Match) bool {
 	switch m.Phrase {
 	case "first", "main", "usual", "whole", "actual", "specific", "current", "extra", "various", "wrong", "serious", "early", "major", "entire", "previous", "new", "best", "worst", "many",
 		"several", "certain", "only", "key", "potential", "particular", "existing", "former", "latest", "initial", "final", "senior",
-		"foreign", "domestic", "international", "private", "global", "subsequent", "slight", "fundamental", "higher", "wide", "broad":
+		"foreign", "domestic", "international", "private", "global", "subsequent", "slight", "fundamental", "higher", "wide", "broad",
+		"western", "eastern":
 		return true
+	}
+	return false
+}
+
+// isNoVerdict tells by the subject that "poor" is of money, or "great" of size: "the need is great".
+func isNoVerdict(d *prose.Draft, m lexicon.Match) bool {
+	subject := m.First - 2
+	switch m.Phrase {
+	case "poor":
+		return d.Is(subject, "i", "he", "she", "we", "they", "who", "people", "family", "families", "country")
+	case "great":
+		return d.Is(subject, "challenge", "challenges", "cost", "danger", "demand", "difference", "need", "needs", "pressure", "risk", "risks", "task")
 	}
 	return false
 }

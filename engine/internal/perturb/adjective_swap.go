@@ -51,6 +51,10 @@ func synonymFits(d *prose.Draft, m lexicon.Match) bool {
 		return classBefore(d, m.First).Has(lexicon.Determiner)
 	case "best":
 		return judgesWork(d, m) && !d.Is(m.First-1, "a", "for")
+	case "large", "big", "small":
+		return !isPaired(d, m)
+	case "essential":
+		return d.Is(m.First-1, "an") || followsCopula(d, m.First)
 	case "global", "rapid":
 		return !classBefore(d, m.First).Has(lexicon.Degree)
 	case "in recent":
@@ -61,7 +65,7 @@ func synonymFits(d *prose.Draft, m lexicon.Match) bool {
 
 // swapAntonym leaves adjectives in pairs, since one may have no opposite: "sweet and bad".
 func swapAntonym(d *prose.Draft, m lexicon.Match) {
-	if (isSwappable(d, m) || isCompared(d, m)) && !isPaired(d, m) && !namesFan(d, m) && !onlyStresses(d, m) {
+	if (isSwappable(d, m) || isCompared(d, m)) && !isPaired(d, m) && !namesFan(d, m) && antonymFits(d, m) {
 		swapSense(d, m)
 	}
 }
@@ -73,8 +77,8 @@ func isSwappable(d *prose.Draft, m lexicon.Match) bool {
 		return !classBefore(d, m.First).Has(lexicon.Manner)
 	case d.Is(m.First-1, m.Phrase), d.Is(m.First+1, m.Phrase):
 		return false // Said twice for stress: "a long, long time".
-	case m.Phrase == "poor" && d.Is(m.First-2, "i", "he", "she", "we", "they", "who", "people", "family", "families", "country"):
-		return false // They lack money.
+	case isNoVerdict(d, m):
+		return false
 	case needsSubject(m):
 		return followsCopula(d, m.First) && classAfter(d, m).Has(lexicon.Edge|lexicon.Conjunction)
 	case isVerdict(m) && d.Is(m.Last+1, "in", "as", "for", "with", "at", "on", "to") && followsCopula(d, m.First):
@@ -90,6 +94,7 @@ func needsSubject(m lexicon.Match) bool {
 	case "accurate", "angry", "basic", "cheap", "clean", "cold", "convenient", "cool", "dirty", "dry", "empty", "false", "fast", "fine",
 		"fresh", "fun", "heavy", "hot", "impossible", "lame", "long", "loud", "obvious", "outstanding", "simple", "easy", "creative",
 		"original", "popular", "possible", "powerful", "quick", "shallow", "short", "slow", "sturdy", "comfortable", "complex",
+		"smart", "violent", "appropriate",
 		"thick", "thin", "tired", "true", "warm", "poor":
 		return true
 	}
@@ -138,15 +143,16 @@ func namesFan(d *prose.Draft, m lexicon.Match) bool {
 	return isSize && (d.Is(m.Last+1, "fan", "fans") || d.Is(m.Last+2, "fan", "fans") || d.Is(m.Last+3, "fan", "fans"))
 }
 
-// onlyStresses finds "great pressure" and "a terrible shame", where an opposite reverses nothing.
-func onlyStresses(d *prose.Draft, m lexicon.Match) bool {
+// antonymFits leaves "great pressure" and "a terrible shame", where an opposite reverses nothing, and
+// "woefully bad", where the adverb has taken a side.
+func antonymFits(d *prose.Draft, m lexicon.Match) bool {
 	switch m.Phrase {
-	case "great", "terrific", "incredible", "terrible", "horrible":
-		return classAfter(d, m) == lexicon.Open && !judgesWork(d, m)
+	case "great", "terrific", "incredible", "terrible", "horrible", "decent", "perfect":
+		return classAfter(d, m) != lexicon.Open || judgesWork(d, m)
 	case "worst":
-		return d.Is(m.Last+1, "attack", "attacks", "crisis", "disaster", "drought", "enemy", "mistake", "nightmare", "recession", "violence")
+		return !d.Is(m.Last+1, "attack", "attacks", "crisis", "disaster", "drought", "enemy", "mistake", "nightmare", "recession", "violence")
 	}
-	return false
+	return !d.Is(m.First-1, "acutely", "bitterly", "dangerously", "desperately", "hopelessly", "painfully", "prohibitively", "woefully")
 }
 
 // judgesWork reports whether an adjective comes before something that people review.

@@ -28,6 +28,11 @@ func denyOpposite(d *prose.Draft, m lexicon.Match) {
 	if !isCompound && !isPredicate(d, first) || !endsPredicate(d, m) || isNegated(d, first) {
 		return
 	}
+	opensLongerText := first == 0 && m.Last+1 < len(d.Words()) && !strings.ContainsRune(".!", d.After(m.End))
+	isResult := d.Is(first-3, "so") // "so bad it's good"
+	if opensLongerText || isResult || isNoVerdict(d, m) {
+		return
+	}
 	if isCompound {
 		denyBeforeBe(d, m)
 		return
@@ -64,7 +69,7 @@ func denyBeforeBe(d *prose.Draft, m lexicon.Match) {
 // other words "not" seldom fits: "so good", "would be nice", "user friendly".
 func isPredicate(d *prose.Draft, i int) bool {
 	if i == 0 {
-		return !d.Spaced(0) && !d.Is(0, "true") || d.Is(0, "very", "really")
+		return !d.Spaced(0) || d.Is(0, "very", "really")
 	}
 	if d.Spaced(i-1) && d.Is(i-1, "also", "still") {
 		i--
@@ -87,8 +92,13 @@ func endsPredicate(d *prose.Draft, m lexicon.Match) bool {
 		return !isListed || classOf(d, next).Has(opensClause) || d.Is(next, "but", "so") || d.Is(next, "and") && classOf(d, next+1).Has(opensClause)
 	case d.Is(next, "and"):
 		return classOf(d, next+1).Has(opensClause)
+	case d.Is(next, "to") && m.Phrase == "impossible":
+		// A thing is impossible to read, but never "not possible to read".
+		return d.Is(m.First-1, "it's", "it’s") || d.Is(m.First-2, "it") || d.Is(m.First-3, "it")
+	case d.Is(next, "in", "for") && d.Is(next+1, "a"):
+		return false
 	case d.Is(next, "to"):
-		return d.Is(m.First, "easy", "difficult", "impossible", "important", "unable", "unlikely", "unwilling", "comfortable",
+		return d.Is(m.First, "easy", "difficult", "important", "unable", "unlikely", "unwilling", "comfortable",
 			"hard", "wrong", "unnecessary", "possible", "likely", "willing", "similar", "dangerous", "unusual", "inappropriate", "unfair")
 	case d.Is(next, "that"):
 		return d.Is(m.First, "aware", "unaware", "possible", "likely", "unlikely", "true")

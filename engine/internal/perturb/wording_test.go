@@ -54,14 +54,16 @@ func TestSynonymsKeepToTheSenseThatTheyShare(t *testing.T) {
 		gives("the best film", "the finest film"), keeps("the best price"), keeps("a best director award"),
 		gives("the initial shock", "the first shock"), keeps("after initial setbacks"),
 		gives("a global firm", "a worldwide firm"), keeps("a more global firm"),
-		keeps("many, many films"), keeps("a current across the bay"), keeps("His family is poor."))
+		keeps("many, many films"), keeps("a current across the bay"), keeps("His family is poor."),
+		keeps("rivals large and small"), gives("an essential part", "a vital part"), keeps("its essential nature"))
 }
 
 func TestAntonymsReverseSomething(t *testing.T) {
 	check(t, "adjective_antonym_swap", nil,
 		gives("a great film", "a terrible film"), keeps("under great pressure"), keeps("a terrible shame"), keeps("the worst drought"),
 		gives("foreign buyers", "domestic buyers"), keeps("the foreign minister"), keeps("he is a senior"),
-		gives("It is poor.", "It is excellent."), keeps("They are poor."), keeps("a dull looking man"), keeps("a funny funny film"))
+		gives("It is poor.", "It is excellent."), keeps("They are poor."), keeps("a dull looking man"), keeps("a funny funny film"),
+		keeps("It is prohibitively expensive."), keeps("a smart card"), keeps("a comedy western."), keeps("a decent respect"))
 }
 
 func TestDoubleNegationOfCompoundVerbs(t *testing.T) {
@@ -69,7 +71,9 @@ func TestDoubleNegationOfCompoundVerbs(t *testing.T) {
 		gives("It will be difficult.", "It will not be easy."), gives("IT HAS BEEN GOOD", "IT HAS NOT BEEN BAD"),
 		keeps("It may be difficult."), keeps("It might have been good."), keeps("It will never be easy."),
 		gives("She is aware of it.", "She is not unaware of it."), keeps("It was good of you."),
-		keeps("Anything is possible."), keeps("It became popular."), keeps("True, we left."))
+		keeps("Anything is possible."), keeps("It became popular."), keeps("True, we left."),
+		gives("It is impossible to read.", "It is not possible to read."), keeps("The maps are impossible to read."),
+		keeps("The need is great."), keeps("so odd it's funny"), keeps("It is bad in a new way."))
 }
 
 func TestAddAbbreviation(t *testing.T) {

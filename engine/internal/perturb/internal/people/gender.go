@@ -56,7 +56,7 @@ func (g *gender) read(t *text) {
 			g.lead = sex
 		}
 	}
-	g.doubt = g.doubt || t.has(sexed) || !g.flip(t, nil)
+	g.doubt = g.doubt || t.has(sexed) || t.namesFirm() || !g.flip(t, nil)
 	t.edits = t.edits[:0]
 }
 
@@ -74,7 +74,8 @@ func (g *gender) flip(t *text, renamed map[string]string) bool {
 	named := make([]bool, len(t.words))
 	for _, m := range t.mentions() {
 		m = g.recall(t, m)
-		if !m.person && t.mayHideGender(m) || t.isNotOwnName(m) || t.isDoubleName(m) {
+		isUnisex := m.given && m.sex == 0 && t.words[m.first].is(unisexName)
+		if isUnisex || !m.person && t.mayHideGender(m) || t.isNotOwnName(m) || t.isDoubleName(m) {
 			return false
 		}
 		for i := m.first; i <= m.last && m.person; i++ {
@@ -105,6 +106,16 @@ func (g *gender) flip(t *text, renamed map[string]string) bool {
 	return true
 }
 
+// namesFirm reports whether a given name alone is the subject of a firm's news: "Wendy reported profit".
+func (t *text) namesFirm() bool {
+	for i, w := range t.words {
+		if w.is(givenName) && (t.Is(i+1, "reported", "earned", "shares", "shareholders", "stock") || t.Is(i+1, "said") && t.Is(i+2, "it", "its")) {
+			return true
+		}
+	}
+	return false
+}
+
 // isUnpairedCompound finds a word such as "showman", which tells a gender and has no listed counterpart.
 func isUnpairedCompound(w word) bool {
 	if w.Has(prose.Upper) || !strings.HasSuffix(w.small, "man") && !strings.HasSuffix(w.small, "men") {
@@ -122,9 +133,12 @@ func (t *text) isNotOwnName(m mention) bool {
 	isHusbands := sexOfName != 0 && sexOfName != m.sex
 	isFirms := t.words[m.last].clitic && m.last+1 < len(t.words) && t.capitalized(m.last+1) && t.words[m.last+1].is(notPerson)
 	isFirms = isFirms || t.Is(m.last+1, "and") && t.Is(m.last+2, "co", "company", "sons") || t.Is(m.last+1, "co", "sons")
-	// Before a rare word, a very short name is often foreign for something else: "Al Jazeera".
-	isForeign := len(t.words[m.first].small) <= shortName && m.last > m.first && !t.words[m.last].is(lastName)
-	return isHusbands || isFirms || isForeign || t.Is(m.first-1, "uncle") && t.Is(m.first, "sam")
+	// Before a rare word, a very short or common one is often no name: "Al Jazeera", "Summer Olympics".
+	head := t.words[m.first]
+	isThing := (len(head.small) <= shortName || head.is(commonWord|doubtfulName)) && m.last > m.first && !t.words[m.last].is(lastName)
+	// A word such as "Mad" in "Mad Max" may open the name.
+	isInTitle := !m.titled && m.first == m.last && t.Spaced(m.first-1) && t.capitalized(m.first-1) && !t.words[m.first-1].is(noNoun)
+	return isHusbands || isFirms || isThing || isInTitle || t.Is(m.first-1, "uncle") && t.Is(m.first, "sam")
 }
 
 // isDoubleName reports whether a mention is two given names, such as Mary Jane.
@@ -156,7 +170,8 @@ func (t *text) mayHideGender(m mention) bool {
 		return false
 	}
 	for _, w := range t.words[max(0, m.first-referenceReach/3):min(len(t.words), m.last+referenceReach)] {
-		if w.is(femaleWord|maleWord) && !w.is(pluralUnmarked) {
+		isOtherName := (m.last > m.first || t.Is(m.first-1, "and")) && w.is(femaleName|maleName) && w.Has(prose.Upper)
+		if w.is(femaleWord|maleWord) && !w.is(pluralUnmarked) || isOtherName {
 			return true
 		}
 	}
@@ -187,7 +202,15 @@ func (t *text) counterpart(i int) string {
 		return t.hisOrHim(i)
 	case "men":
 		// Bare after a preposition, it is mostly mankind or troops: "losses in men and arms".
-		if t.Is(i-1, "of", "in", "all") && !t.Is(i+2, "women") {
+		if (t.Is(i-1, "of", "in", "all") || t.Is(i+1, "of")) && !t.Is(i+2, "women") {
+			return ""
+		}
+	case "lady":
+		if t.Is(i-1, "hon", "honourable", "honorable") {
+			return "gentleman"
+		}
+	case "guy":
+		if t.Is(i-1, "bad", "good", "little", "tough", "wise", "fall") {
 			return ""
 		}
 	case "man", "boy", "brother":
