@@ -88,8 +88,7 @@ func needsNoun(m lexicon.Match) bool {
 }
 
 // isNoVerdict tells by the subject that "poor" is of money, or "great" of size: "the need is great".
-func isNoVerdict(d *prose.Draft, m lexicon.Match) bool {
-	subject := m.First - 2
+func isNoVerdict(d *prose.Draft, m lexicon.Match, subject int) bool {
 	switch m.Phrase {
 	case "poor":
 		return d.Is(subject, "i", "he", "she", "we", "they", "who", "people", "family", "families", "country")

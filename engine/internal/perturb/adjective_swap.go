@@ -77,7 +77,7 @@ func isSwappable(d *prose.Draft, m lexicon.Match) bool {
 		return !classBefore(d, m.First).Has(lexicon.Manner)
 	case d.Is(m.First-1, m.Phrase), d.Is(m.First+1, m.Phrase):
 		return false // Said twice for stress: "a long, long time".
-	case isNoVerdict(d, m):
+	case isNoVerdict(d, m, m.First-2):
 		return false
 	case needsSubject(m):
 		return followsCopula(d, m.First) && classAfter(d, m).Has(lexicon.Edge|lexicon.Conjunction)

@@ -30,7 +30,7 @@ func denyOpposite(d *prose.Draft, m lexicon.Match) {
 	}
 	opensLongerText := first == 0 && m.Last+1 < len(d.Words()) && !strings.ContainsRune(".!", d.After(m.End))
 	isResult := d.Is(first-3, "so") // "so bad it's good"
-	if opensLongerText || isResult || isNoVerdict(d, m) {
+	if opensLongerText || isResult || isNoVerdict(d, m, first-2) || isUnderDoubt(d, first) {
 		return
 	}
 	if isCompound {
@@ -49,10 +49,21 @@ func denyOpposite(d *prose.Draft, m lexicon.Match) {
 	d.Replace(start, m.End, d.Like(d.Of(d.Words()[first]), d.Join("not at all ", opposite)))
 }
 
+// isUnderDoubt reports whether the clause of word i is denied or asked about, as in "I don't think that the
+// plan is good". One more "not" there is more than a reader can follow.
+func isUnderDoubt(d *prose.Draft, i int) bool {
+	for before := i - 1; d.Spaced(before); before-- {
+		if isNegation(d, before) || d.Is(before, "whether", "whichever", "doubt", "deny", "denied", "loath") {
+			return true
+		}
+	}
+	return d.Is(i-1, "but") && d.Is(i-3, "only")
+}
+
 // followsCompoundBe finds "will be" and "has been". After "may" or "must", "not" would deny the modal.
 func followsCompoundBe(d *prose.Draft, i int) bool {
 	isCompound := d.Is(i-1, "be") && d.Is(i-2, "will", "would") || d.Is(i-1, "been") && d.Is(i-2, "has", "have", "had")
-	return isCompound && d.Spaced(i-2) && d.Spaced(i-1) && !classBefore(d, i-2).Has(lexicon.Auxiliary)
+	return isCompound && d.Spaced(i-2) && d.Spaced(i-1) && !classBefore(d, i-2).Has(lexicon.Auxiliary|lexicon.Conjunction) && !d.Is(i-4, "if")
 }
 
 // denyBeforeBe turns "will be difficult" into "will not be easy".

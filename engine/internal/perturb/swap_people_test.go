@@ -78,6 +78,11 @@ func TestSwapGender(t *testing.T) {
 		"Jeffrey said its sales rose.":          "",
 		"Jeffrey Walsh and Zebulon Quirk star.": "",
 		"Jeffrey Walsh and Dana Andrews star.":  "",
+		"He will host it.":                      "",
+		"He has a host of ideas.":               "",
+		"He is the host.":                       "She is the hostess.",
+		"It is a grandfather clause.":           "",
+		"The male guards the eggs.":             "",
 		"He is a showman.":                      "",
 		"He is a human specimen.":               "She is a human specimen.",
 		"He lost much in men and arms.":         "",
@@ -85,12 +90,17 @@ func TestSwapGender(t *testing.T) {
 		"He left James Walsh and Co.":           "",
 	})
 	wantSwaps(t, swapGender(), "male", nil, map[string]string{
-		"I thank the hon. Lady.":          "I thank the hon. Gentleman.",
-		"Emily and Zebulon left.":         "",
-		"Mary Jane called.":               "",
-		"She hit her sharply.":            "",
-		"Mrs. Jeffrey Walsh called.":      "",
-		"Wendy's International declined.": "",
+		"I thank the hon. Lady.":           "I thank the hon. Gentleman.",
+		"Emily and Zebulon left.":          "",
+		"I liked the film Emily.":          "",
+		"I liked Emily.":                   "I liked NAME.",
+		"I liked Emily Walsh in the film.": "I liked NAME Walsh in the film.",
+		"It is a poor Emily Zork.":         "",
+		"It was Zolly and Mrs. Walsh.":     "",
+		"Mary Jane called.":                "",
+		"She hit her sharply.":             "",
+		"Mrs. Jeffrey Walsh called.":       "",
+		"Wendy's International declined.":  "",
 	})
 }
 

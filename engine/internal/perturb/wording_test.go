@@ -73,6 +73,7 @@ func TestDoubleNegationOfCompoundVerbs(t *testing.T) {
 		gives("She is aware of it.", "She is not unaware of it."), keeps("It was good of you."),
 		keeps("Anything is possible."), keeps("It became popular."), keeps("True, we left."),
 		gives("It is impossible to read.", "It is not possible to read."), keeps("The maps are impossible to read."),
+		keeps("I do not think the new plan is good."), keeps("Ask if it would be possible."), keeps("The family is very poor."),
 		keeps("The need is great."), keeps("so odd it's funny"), keeps("It is bad in a new way."))
 }
 

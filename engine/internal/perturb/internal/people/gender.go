@@ -75,7 +75,7 @@ func (g *gender) flip(t *text, renamed map[string]string) bool {
 	for _, m := range t.mentions() {
 		m = g.recall(t, m)
 		isUnisex := m.given && m.sex == 0 && t.words[m.first].is(unisexName)
-		if isUnisex || !m.person && t.mayHideGender(m) || t.isNotOwnName(m) || t.isDoubleName(m) {
+		if isUnisex || !m.person && t.mayHideGender(m) || t.isNotOwnName(m) || t.isDoubleName(m) || t.mayNameWork(m) {
 			return false
 		}
 		for i := m.first; i <= m.last && m.person; i++ {
@@ -141,6 +141,21 @@ func (t *text) isNotOwnName(m mention) bool {
 	return isHusbands || isFirms || isThing || isInTitle || t.Is(m.first-1, "uncle") && t.Is(m.first, "sam")
 }
 
+// mayNameWork reports whether a name that no pronoun takes up may be a title, as in "a film like Jane Eyre".
+func (t *text) mayNameWork(m mention) bool {
+	isFullName := m.given && m.last > m.first && t.words[m.last].is(lastName)
+	if !m.person || isFullName {
+		return false
+	}
+	for i := range t.words {
+		if t.Is(i, "he", "she", "his", "her", "him") {
+			return false
+		}
+	}
+	followsArticle := !m.titled && m.last > m.first && t.hasDeterminer(m.first)
+	return followsArticle || t.has(work)
+}
+
 // isDoubleName reports whether a mention is two given names, such as Mary Jane.
 func (t *text) isDoubleName(m mention) bool {
 	second := t.words[m.last]
@@ -166,7 +181,8 @@ func (t *text) mayHideGender(m mention) bool {
 	if m.titled {
 		return true
 	}
-	if !unknown || t.Is(m.first-1, "the", "in", "at") || m.first == m.last && strings.HasSuffix(t.words[m.first].small, "ly") {
+	isAdverb := m.first == m.last && t.opensSentence(m.first) && strings.HasSuffix(t.words[m.first].small, "ly")
+	if !unknown || t.Is(m.first-1, "the", "in", "at") || isAdverb {
 		return false
 	}
 	for _, w := range t.words[max(0, m.first-referenceReach/3):min(len(t.words), m.last+referenceReach)] {
@@ -203,6 +219,14 @@ func (t *text) counterpart(i int) string {
 	case "men":
 		// Bare after a preposition, it is mostly mankind or troops: "losses in men and arms".
 		if (t.Is(i-1, "of", "in", "all") || t.Is(i+1, "of")) && !t.Is(i+2, "women") {
+			return ""
+		}
+	case "host":
+		if !t.hasDeterminer(i) || next.is(national) || t.Is(i+1, "of", "country", "countries", "city", "nation") {
+			return ""
+		}
+	case "grandfather", "mother", "sister", "daughter":
+		if t.Is(i+1, "clause", "clauses", "clock", "tongue", "country", "nature", "ship", "company", "city", "cells") {
 			return ""
 		}
 	case "lady":

@@ -66,6 +66,7 @@ const (
 	ofNation
 	ofReligion
 	ofWorship
+	work
 
 	givenName = femaleName | maleName | unisexName
 	title     = femaleTitle | maleTitle | otherTitle
@@ -84,7 +85,7 @@ var english = sync.OnceValue(func() *dictionary {
 		femaleName: append(known["female"], words["female name"]...), maleName: append(known["male"], words["male name"]...),
 		unisexName: known["unisex"], lastName: known["last"],
 		doubtfulName: known["doubtful"], commonWord: known["common"],
-		unmarked: words["unmarked"], pluralUnmarked: words["plural unmarked"], sexed: words["sexed"],
+		unmarked: words["unmarked"], pluralUnmarked: words["plural unmarked"], sexed: words["sexed"], work: words["work"],
 		femaleTitle: words["female title"], maleTitle: words["male title"], otherTitle: words["title"],
 		particle: words["particle"], notPerson: words["not a person"], noNoun: words["no noun"], twoObjects: words["two objects"],
 		national: words["national"], boundToNation: words["bound to a nation"], boundToReligion: words["bound to a religion"],
