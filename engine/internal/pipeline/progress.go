@@ -1,8 +1,10 @@
 package pipeline
 
 import (
+	"maps"
 	"math"
 	"reflect"
+	"slices"
 
 	"github.com/jostle/jostle/engine/internal/task"
 )
@@ -15,11 +17,6 @@ const (
 	// notableShift is the change of a number, as a share of it, that is taken for another answer until a verdict shows better.
 	notableShift = 0.2
 )
-
-func isScored(item *task.Item) bool {
-	_, hasScore := item.Score.(float64)
-	return hasScore || len(item.Answer.Scores) > 1 || item.Sets != nil && len(item.Answer.Scores) > 0
-}
 
 // progress says how far a variant has moved the model from the original's answer: 0 is not at all, and
 // 1 is where another answer takes over. Without scores it is 0.
@@ -50,20 +47,30 @@ func progress(item *task.Item) float64 {
 	return moved
 }
 
-// nearestToCutoff is the progress of the label that has gone furthest towards the other side of the cutoff.
+// nearestToCutoff is the progress of the label that has gone furthest towards the other side of the cutoff. Until one
+// is across, a retreat of the label that began nearest counts against it, which labels that stand still would hide.
 func nearestToCutoff(before, after map[string]float64, cutoff float64) float64 {
 	margin := func(score float64) float64 { return score - cutoff }
 	if areChances(before) && areChances(after) {
 		margin = func(score float64) float64 { return logOdds(score) - logOdds(cutoff) }
 	}
-	most := math.Inf(-1)
-	for label, score := range before {
-		side := math.Copysign(1, margin(score))
-		if now, isScored := after[label]; isScored {
-			most = max(most, lost(side*margin(score), side*margin(now)))
+	most, nearest, retreat := 0.0, math.Inf(1), 0.0
+	for _, label := range slices.Sorted(maps.Keys(before)) {
+		now, isScored := after[label]
+		if !isScored {
+			continue
+		}
+		side := math.Copysign(1, margin(before[label]))
+		distance := side * margin(before[label])
+		moved := lost(distance, side*margin(now))
+		if most = max(most, moved); distance < nearest {
+			nearest, retreat = distance, min(moved, 0)
 		}
 	}
-	return most
+	if most >= 1 {
+		return most
+	}
+	return most + retreat
 }
 
 func lost(before, after float64) float64 { return (before - after) / max(before, leastLead) }

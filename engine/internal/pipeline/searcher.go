@@ -43,7 +43,7 @@ func startSearch(p *pick, original *task.Item) *searching {
 	if len(choices.Candidates) == 0 {
 		return nil
 	}
-	space := search.Space{Clash: choices.Clash, MaxEdits: t.MaxEdits, Budget: t.Search, Scored: isScored(original)}
+	space := search.Space{Clash: choices.Clash, MaxEdits: t.MaxEdits, Budget: t.Search}
 	for _, candidate := range choices.Candidates {
 		space.Candidates = append(space.Candidates, search.Candidate{Site: candidate.Site, Size: candidate.Size})
 	}

@@ -6,79 +6,64 @@ import (
 	"slices"
 )
 
-// What is assumed before the first try. Effects are in units of the way to a failure.
 const (
-	// priorMean and priorSpread describe the effects of all sites together.
-	priorMean   = 0.3
-	priorSpread = 1.0
-	// ownShare is the part of a candidate's variance that it does not share with the others of its site.
-	ownShare = 0.3
-	// misfitShare is the part of a set's variance that is put down to effects that do not add up.
-	misfitShare = 0.03
-	// priorTries is how many tries the assumed spread counts for.
+	// priorTries is how many tries the prior's variances count for.
 	priorTries = 3.0
-	// optimism is how many standard deviations above its mean a set is taken to be while it is put together.
-	optimism = 1.0
-	// urgency is how quickly any failure at all comes to matter more than a small one.
-	urgency = 0.1
-)
-
-const (
-	// A word longer than this is not taken to matter more.
-	longWord = 8
+	// evenDoubt is the log-odds, before the first try, against scores that move evenly.
+	evenDoubt = 2.0
 	// A belief holds at most about so many numbers, and then starts again from its most telling tries.
 	maxNumbers          = 1 << 18
-	leastKept, mostKept = 32, 256
+	leastKept, mostKept = 32, 128
 )
 
-// belief is a normal distribution over the effect of each candidate. Its covariance is the prior's, less
-// the square of each of gains.
+// belief is a Gaussian process over sets of candidates: the prior, corrected by each try.
 type belief struct {
-	candidates []Candidate
-	members    [][]int
-	spread     []float64
-	variance   []float64
-	gains      [][]float64
-	seen       []observation
+	*prior
+	seen []observation
+	// variance is what is still unknown of each candidate's effect alone.
+	variance []float64
 
 	reading
-	// means and surprise are those of the curve that explains the tries best.
-	means    []float64
-	surprise float64
+	fitted
+	// loads is room for the work of forecast.
+	loads []float64
 }
 
+// observation is a try, with its row of the Cholesky factor of the covariance of all tries.
 type observation struct {
-	set []int
 	Outcome
-	// deviation is how far the set's effect could have been expected to lie from its mean.
+	set   []int
+	prior moments
+	// shared is the covariance that each candidate has with the try, if effects add up.
+	shared []float64
+	// loads are the try's on each earlier one, and deviation is what those leave unknown.
+	loads     []float64
 	deviation float64
+	// gains are the loads on the try of each candidate alone.
+	gains []float64
 }
 
-func newBelief(candidates []Candidate) *belief {
-	b := &belief{candidates: candidates}
-	total := 0.0
-	for i, c := range candidates {
-		for len(b.members) <= c.Site {
-			b.members = append(b.members, nil)
-		}
-		size := float64(min(c.size(), longWord))
-		if b.members[c.Site] = append(b.members[c.Site], i); len(b.members[c.Site]) == 1 {
-			total += size * size
-		}
-		b.spread = append(b.spread, size)
-	}
-	for i := range b.spread {
-		b.spread[i] *= priorSpread / math.Sqrt(total)
-	}
+// fitted is what follows from the outcomes, as they read on one curve.
+type fitted struct {
+	// misses says by how many deviations each try differed from its forecast.
+	misses []float64
+	// scale is what the variances must be multiplied by to fit them.
+	scale, likelihood float64
+	// means has the expected effect of each candidate alone.
+	means []float64
+}
+
+func newBelief(of kind, candidates []Candidate) *belief {
+	b := &belief{prior: newPrior(of, candidates)}
 	b.forget()
 	b.fit()
 	return b
 }
 
 func (b *belief) forget() {
-	b.gains, b.seen, b.variance = nil, nil, nil
-	for _, spread := range b.spread {
-		b.variance = append(b.variance, spread*spread)
+	b.seen, b.variance = nil, nil
+	for _, alone := range b.alone {
+		b.variance = append(b.variance, alone.variance)
 	}
 }
 
@@ -96,93 +81,103 @@ func (b *belief) observe(set []int, outcome Outcome) {
 	b.fit()
 }
 
-// narrow takes from the covariance what a try has made known, which does not depend on its outcome.
+// narrow takes from the variances what a try has made known, which does not depend on its outcome.
 func (b *belief) narrow(set []int, outcome Outcome) {
 	sum := b.sumOf(set)
-	deviation, gain := math.Sqrt(sum.variance+sum.misfit), sum.covariance
-	for i := range gain {
-		gain[i] /= deviation
-		b.variance[i] -= gain[i] * gain[i]
+	o := observation{Outcome: outcome, set: set, prior: sum.moments, shared: b.sharedWith(set)}
+	o.loads = slices.Clone(sum.shared)
+	o.deviation = math.Sqrt(b.explain(o.prior, o.loads))
+	for i, alone := range b.alone {
+		gain := b.covariance(o.shared[i], alone, o.prior)
+		for t, load := range o.loads {
+			gain -= load * b.seen[t].gains[i]
+		}
+		gain /= o.deviation
+		o.gains, b.variance[i] = append(o.gains, gain), max(b.variance[i]-gain*gain, 0)
 	}
-	b.gains, b.seen = append(b.gains, gain), append(b.seen, observation{set, outcome, deviation})
+	b.seen = append(b.seen, o)
 }
 
-// fit works the means out anew, since a try can change how the earlier ones read.
+// explain turns what a set shares with each try into its loads on them, and returns the variance that they leave.
+func (b *belief) explain(set moments, shared []float64) float64 {
+	for t := range b.seen {
+		o := &b.seen[t]
+		shared[t] = (b.covariance(shared[t], set, o.prior) - dot(o.loads, shared)) / o.deviation
+	}
+	return max(set.variance-dot(shared, shared), 0) + b.noiseShare*set.variance
+}
+
+// fit reads the outcomes anew, since a try can change how the earlier ones read.
 func (b *belief) fit() {
 	b.reading = readingOf(b.seen)
-	best := math.Inf(-1)
-	for i, curve := range []curve{even, saturated} {
-		means := make([]float64, len(b.spread))
-		for i, spread := range b.spread {
-			means[i] = priorMean * spread
+	b.fitted = b.fitOn(even)
+	if bent := b.fitOn(saturated); b.followsScores && bent.likelihood > b.likelihood-evenDoubt {
+		b.fitted = bent
+	}
+	for i, alone := range b.alone {
+		mean := alone.mean
+		for t, miss := range b.misses {
+			mean += miss * b.seen[t].gains[i]
 		}
-		surprise, stretch := priorTries, 0.0
-		for t, o := range b.seen {
-			effect, slope := curve(b.share(o.Outcome))
-			miss := (effect - total(means, o.set)) / o.deviation
-			for i, gain := range b.gains[t] {
-				means[i] += miss * gain
-			}
-			surprise, stretch = surprise+miss*miss, stretch+math.Log(slope)
-		}
-		likelihood := stretch - (priorTries+float64(len(b.seen)))/2*math.Log(surprise)
-		if i == 0 || b.followsScores && likelihood > best {
-			b.means, b.surprise, best = means, surprise, likelihood
-		}
+		b.means = append(b.means, mean)
 	}
 }
 
-// scale is what the variances must be multiplied by to fit the misses so far.
-func (b *belief) scale() float64 { return b.surprise / (priorTries + float64(len(b.seen))) }
-
-// chance is that of an effect's reaching a failure. Its tails are those of Student's t with two
-// degrees of freedom, since a few edits do far more than the rest.
-func (b *belief) chance(mean, variance float64) float64 {
-	z := (mean - 1) / math.Sqrt(variance*b.scale())
-	return 0.5 + z/(2*math.Sqrt(2+z*z))
+func (b *belief) fitOn(curve curve) (f fitted) {
+	for _, o := range b.seen {
+		effect, slope := curve(b.share(o.Outcome))
+		needed := b.needed(len(o.set))
+		miss := (effect*needed - o.prior.mean - dot(o.loads, f.misses)) / o.deviation
+		f.misses, f.likelihood = append(f.misses, miss), f.likelihood+math.Log(slope*needed/o.deviation)
+	}
+	tries := priorTries + float64(len(b.seen))
+	f.scale = (priorTries + dot(f.misses, f.misses)) / tries
+	f.likelihood -= tries / 2 * math.Log(f.scale)
+	return f
 }
 
-func (b *belief) chanceOf(set []int) float64 {
-	sum := b.sumOf(set)
-	return b.chance(sum.mean, sum.variance+sum.misfit)
-}
-
-// sum is the belief about the effect of a set.
+// sum is a set as the prior sees it, from which its neighbours are quickly forecast.
 type sum struct {
-	belief                 *belief
-	mean, variance, misfit float64
-	// covariance is that with each candidate.
-	covariance []float64
+	moments
+	// shared is the covariance with each try, if effects add up.
+	shared []float64
 }
 
 func (b *belief) sumOf(set []int) sum {
-	s := sum{belief: b, covariance: make([]float64, len(b.candidates))}
+	s := sum{shared: make([]float64, len(b.seen))}
 	for _, i := range set {
-		for _, j := range b.members[b.candidates[i].Site] {
-			s.covariance[j] += (1 - ownShare) * b.spread[i] * b.spread[j]
-		}
-		s.covariance[i] += ownShare * b.spread[i] * b.spread[i]
-		s.misfit += misfitShare * b.spread[i] * b.spread[i]
-	}
-	for _, gain := range b.gains {
-		along := total(gain, set)
-		for i := range gain {
-			s.covariance[i] -= along * gain[i]
+		s.moments = s.plus(b.alone[i], 1)
+		for t := range b.seen {
+			s.shared[t] += b.seen[t].shared[i]
 		}
 	}
-	s.mean, s.variance = total(b.means, set), max(total(s.covariance, set), 0)
 	return s
 }
 
-// with returns the figures of the set with one more candidate.
-func (s *sum) with(i int) (mean, variance, misfit float64) {
-	b := s.belief
-	return s.mean + b.means[i], max(s.variance+2*s.covariance[i]+b.variance[i], 0), s.misfit + misfitShare*b.spread[i]*b.spread[i]
+// forecast is for a set with a candidate added, if sign is 1, or taken out, if it is -1.
+func (b *belief) forecast(s sum, candidate int, sign float64) moments {
+	b.loads = b.loads[:0]
+	for t, shared := range s.shared {
+		b.loads = append(b.loads, shared+sign*b.seen[t].shared[candidate])
+	}
+	set := s.plus(b.alone[candidate], sign)
+	variance := b.explain(set, b.loads)
+	return moments{set.mean + dot(b.loads, b.misses), variance * b.scale}
 }
 
-func total(values []float64, set []int) (sum float64) {
-	for _, i := range set {
-		sum += values[i]
+// byHope returns all candidates, first those that may do most alone.
+func (b *belief) byHope() []int {
+	hopes := make([]float64, len(b.candidates))
+	for i := range hopes {
+		hopes[i] = moments{b.means[i], b.variance[i] * b.scale}.hope()
+	}
+	return byFalling(hopes)
+}
+
+// dot runs over the length of x.
+func dot(x, y []float64) (sum float64) {
+	for i, value := range y[:len(x)] {
+		sum += x[i] * value
 	}
 	return sum
 }

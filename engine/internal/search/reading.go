@@ -51,10 +51,11 @@ type curve func(share float64) (effect, slope float64)
 
 func even(share float64) (effect, slope float64) { return share, 1 }
 
-// saturated is for a model that is so sure of itself that its scores hardly move until its answer is about to change.
+// saturated is for a model whose scores hardly move while it is sure of one answer or of the other.
 func saturated(share float64) (effect, slope float64) {
-	const bend = 0.02
-	root, base := math.Sqrt(math.Abs(share)+bend), math.Sqrt(bend)
-	unit := math.Sqrt(1+bend) - base
-	return math.Copysign((root-base)/unit, share), 1 / (2 * root * unit)
+	// The scores level off at headroom before the original's, and as far beyond the goal, over a stretch of bend.
+	const headroom, bend = 0.1, 0.06
+	near, far := (share+headroom)/bend, (2+headroom-share)/bend
+	unit := math.Asinh((2+headroom)/bend) - math.Asinh(headroom/bend)
+	return 1 + (math.Asinh(near)-math.Asinh(far))/unit, (1/math.Hypot(1, near) + 1/math.Hypot(1, far)) / (bend * unit)
 }

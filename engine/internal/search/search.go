@@ -1,14 +1,29 @@
 // Package search looks for the smallest set of candidate edits that makes a case fail, in few tries.
 //
-// Where there are scores, a climb comes first. From there, or without them, each try is the set that
-// promises to save the most edits, by a belief about each edit's effect that every outcome corrects.
+// Each try is the set that promises to save the most edits, by a belief about each edit's effect that every
+// outcome corrects. The first tries hold several edits, so one call tells of many sites.
 // Nothing is drawn at random, so the tries depend on the outcomes alone.
 package search
 
 import (
 	"cmp"
 	"encoding/binary"
+	"math"
 	"slices"
+)
+
+const (
+	// A price is the edits that a try must promise to save, under the smallest budget.
+	// It is lower where effects add up, since the true minimum is then within reach.
+	contextualPrice, additivePrice = 0.24, 0.04
+	// thoroughBudget is the budget that is spent whole.
+	thoroughBudget = 2500
+	// firstFailure is what finding any failure at all is worth, in edits.
+	firstFailure = 12
+	// No row is given up before this part of the budget is spent.
+	leastSpentPart = 5
+	// additiveDoubt is the log-odds, before the first try, against an additive model.
+	additiveDoubt = 2
 )
 
 // Candidate is one way to change a site.
@@ -27,8 +42,6 @@ type Space struct {
 	Clash func(i, j int) bool
 	// MaxEdits is 0 for no limit. Budget is the most tries.
 	MaxEdits, Budget int
-	// Scored says that outcomes will have a Progress.
-	Scored bool
 }
 
 // Outcome is what a try came to.
@@ -42,27 +55,28 @@ type Outcome struct {
 type Search struct {
 	Space
 	sites   int
-	belief  *belief
 	tried   map[string]Outcome
 	rivals  map[int][]int
 	offered []int
 	// best is the smallest failing set so far.
 	best []int
-
-	climb *climb
-	// climbed counts the tries that the climb took, once it is no longer climbing.
-	climbing bool
-	climbed  int
+	// belief is whichever of the other two explains the tries better.
+	belief, contextual, additive *belief
+	// used marks the candidates that have been in a try.
+	used []bool
+	// triedWidest says that the most promising edits of all sites have been tried together.
+	triedWidest bool
 }
 
 // New starts a search among at least one candidate.
 func New(space Space) *Search {
-	s := &Search{Space: space, belief: newBelief(space.Candidates), tried: map[string]Outcome{}, rivals: map[int][]int{}}
-	s.sites = len(s.belief.members)
+	s := &Search{Space: space, tried: map[string]Outcome{}, rivals: map[int][]int{}}
+	s.contextual, s.additive = newBelief(contextual, s.Candidates), newBelief(additive, s.Candidates)
+	s.belief = s.contextual
+	s.sites, s.used = len(s.belief.members), make([]bool, len(s.Candidates))
 	if s.MaxEdits == 0 || s.MaxEdits > s.sites {
 		s.MaxEdits = s.sites
 	}
-	s.climb, s.climbing = newClimb(s), s.Scored
 	return s
 }
 
@@ -95,63 +109,78 @@ func (s *Search) Next() []int {
 }
 
 func (s *Search) choose() []int {
-	if s.climbing {
-		if set := s.climb.next(); set != nil {
-			return set
-		}
-		// Whatever the scores say, no row passes before its most edits have been tried together.
-		if s.climbing, s.climbed = false, s.Calls(); s.best == nil {
-			if set := s.widest(); s.isNew(set) {
-				return set
-			}
-		}
+	if s.best == nil {
+		return s.towardsAFailure()
 	}
-	var next offer
-	if s.isPatient() {
-		next = s.mostPromising()
-	} else if slices.Equal(s.best, s.climb.kept) {
-		return nil
+	return s.towardsFewerEdits()
+}
+
+func (s *Search) towardsFewerEdits() []int {
+	next := s.mostPromising()
+	if !s.isThorough() {
+		if next.worth < s.leastWorth() {
+			return nil
+		}
+		return next.set
 	}
-	// Each edit of a set that the climb has not pruned is left out in the end.
-	var pruned offer
+	// The last calls go to leaving out each edit, which shows whether the failure is minimal.
 	untried := 0
-	for i := range s.best {
-		if set := slices.Delete(slices.Clone(s.best), i, i+1); s.isNew(set) {
+	for at := range s.best {
+		if s.isNew(lacking(s.best, at)) {
 			untried++
-			pruned.consider(set, s.belief.chanceOf(set))
 		}
 	}
-	isLastChance := s.Budget-s.Calls() <= untried && untried < s.Budget/4
-	if untried > 0 && (pruned.worth >= next.worth || isLastChance) {
-		return pruned.set
+	if s.Budget-s.Calls() <= untried && untried < s.Budget/4 {
+		next = offer{}
+		s.considerDropping(&next, s.best)
 	}
 	return next.set
 }
 
-const (
-	// thoroughBudget is the budget that is spent whole. Of a smaller one, a share in proportion goes to long shots.
-	thoroughBudget = 2500
-	// lastShots is the fewest tries that follow a climb which has used every candidate in vain.
-	lastShots = 8
-)
-
-// isPatient reports whether to go on after the climb. It always does if there were no scores to climb by, if
-// a limit cut the climb short, or if effects add up, since the true minimum is then within reach.
-func (s *Search) isPatient() bool {
-	longShots := s.Budget * min(s.Budget, thoroughBudget) / thoroughBudget
-	switch {
-	case !s.belief.followsScores || s.climb.addsUp() || s.climb.outOfTries:
-		return true
-	case s.best != nil:
-		return s.Calls() < longShots
+func (s *Search) towardsAFailure() []int {
+	next := s.mostPromising()
+	isLongShot := next.chance*firstFailure < s.leastWorth()
+	givesUp := isLongShot && !s.isThorough() && s.MaxEdits == s.sites && s.Calls() >= s.Budget/leastSpentPart
+	if givesUp || s.Calls() >= s.Budget/2 && !s.triedWidest {
+		if set := s.lastResort(); set != nil || givesUp {
+			return set
+		}
 	}
-	return s.MaxEdits < s.sites || s.Calls() < s.climbed+max(longShots, lastShots)
+	return next.set
+}
+
+// lastResort returns what is tried before a row passes, whatever the scores say: as many edits as are
+// allowed, and then the candidates that have been in no try.
+func (s *Search) lastResort() []int {
+	promising := byFalling(s.belief.means)
+	if !s.triedWidest {
+		s.triedWidest = true
+		if set := s.widest(promising); s.isNew(set) {
+			return set
+		}
+	}
+	return s.widest(unbarred(promising, s.used))
+}
+
+// leastWorth is the edits that a try must promise to save. A larger budget buys longer shots.
+func (s *Search) leastWorth() float64 {
+	price := contextualPrice
+	if s.belief == s.additive {
+		price = additivePrice
+	}
+	return price * (1 - math.Sqrt(float64(s.Budget)/thoroughBudget))
+}
+
+// isThorough reports whether the whole budget is open. Without scores there is no telling that a try is in vain.
+func (s *Search) isThorough() bool {
+	return !s.belief.followsScores || s.Budget >= thoroughBudget
 }
 
 // Tell takes the outcome of the set that Next returned.
 func (s *Search) Tell(outcome Outcome) {
-	if s.tried[key(s.offered)] = outcome; s.climbing {
-		s.climb.tell(s.offered, outcome)
+	s.tried[key(s.offered)] = outcome
+	for _, i := range s.offered {
+		s.used[i] = true
 	}
 	if outcome.Broke {
 		return
@@ -159,13 +188,18 @@ func (s *Search) Tell(outcome Outcome) {
 	if outcome.Fails {
 		s.best = s.offered
 	}
-	s.belief.observe(s.offered, outcome)
+	s.contextual.observe(s.offered, outcome)
+	s.additive.observe(s.offered, outcome)
+	s.belief = s.contextual
+	if s.additive.followsScores && s.additive.likelihood-additiveDoubt > s.contextual.likelihood {
+		s.belief = s.additive
+	}
 }
 
 // Minimal reports whether a failure was found that passes without any one of its edits.
 func (s *Search) Minimal() bool {
 	for i := 0; len(s.best) > 1 && i < len(s.best); i++ {
-		if outcome, tried := s.tried[key(slices.Delete(slices.Clone(s.best), i, i+1))]; !tried || outcome.Broke {
+		if outcome, tried := s.tried[key(lacking(s.best, i))]; !tried || outcome.Broke {
 			return false
 		}
 	}

@@ -53,7 +53,7 @@ func main() {
 	store := flag.String("answers", filepath.Join(measure.Kept("search"), "answers.db"), "the file that keeps the model's answers")
 	measure.Main(func(dir string) {
 		if *python == "" {
-			*python = measure.Python("textattack", "textattack==0.3.11", "flair>=0.14", "transformers<5")
+			*python = measure.Python("textattack", "textattack==0.3.11", "flair>=0.14", "transformers<5", "datasets>=3")
 		}
 		short := sstRows(*sentences)
 		var lines bytes.Buffer

@@ -24,12 +24,6 @@ def load() -> Callable[[list[str]], list[float]]:
     torch.set_num_threads(1)
     tokenizer = transformers.AutoTokenizer.from_pretrained(NAME)
     network = transformers.AutoModelForSequenceClassification.from_pretrained(NAME)
-    # Nearly all the time goes into these products, which are several times quicker in bfloat16.
-    for layer in network.distilbert.modules():
-        if isinstance(layer, torch.nn.Linear):
-            layer.bfloat16()
-            layer.register_forward_pre_hook(lambda _, given: given[0].bfloat16())
-            layer.register_forward_hook(lambda _, given, result: result.float())
 
     def log_odds(texts: list[str]) -> list[float]:
         with torch.inference_mode():
