@@ -1,7 +1,6 @@
 package record
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -52,11 +51,6 @@ func (l *Lists) List(name string) *[]Entry {
 		return &l.Passages
 	}
 	return &l.Options
-}
-
-// Place returns where an item of the row now lies in a list, or -1.
-func Place(list []Entry, from int) int {
-	return slices.IndexFunc(list, func(e Entry) bool { return e.From == from })
 }
 
 // Label returns the label of the option at a place. Options too many for letters are numbered.

@@ -91,7 +91,7 @@ func Apply(original *record.Lists, inputs int, texts []string, steps []Step) *re
 
 func (s Step) apply(lists *record.Lists) {
 	list := lists.List(s.List)
-	switch at := record.Place(*list, s.From); {
+	switch at := Place(*list, s.From); {
 	case s.Kind == Labels:
 		lists.Labels = s.Text
 	case s.Kind == Pattern:
@@ -120,4 +120,9 @@ func Hash(hash uint64, lists *record.Lists) uint64 {
 		hash = digest.Value(hash, record.Values(*lists.List(name)))
 	}
 	return digest.Text(digest.Text(digest.Text(hash, lists.Label(0)), lists.Pattern), lists.Separator)
+}
+
+// Place returns where an item of the row now lies in a list, or -1.
+func Place(list []record.Entry, from int) int {
+	return slices.IndexFunc(list, func(e record.Entry) bool { return e.From == from })
 }

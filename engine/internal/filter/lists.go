@@ -37,7 +37,7 @@ func (d *Dataset) reviseLists(e *entry, after *record.Lists) {
 
 // movedChoice names the right option, in its new place, in the way that the cell named it.
 func movedChoice(cell any, as string, before, after *record.Lists) any {
-	from, to := before.Right, record.Place(after.Options, before.Right)
+	from, to := before.Right, arrange.Place(after.Options, before.Right)
 	written := strings.TrimSpace(record.Written(cell))
 	letter := func(place int) string { return string(rune('A' + place)) }
 	number, isNumber := record.Number(cell)

@@ -49,7 +49,7 @@ func (item *Item) Rearrange(texts []string, edits [][]sdk.Edit, spans []sdk.Enti
 	}
 	lists := arrange.Apply(item.Lists, len(item.Inputs), texts, steps)
 	if varied.Lists, varied.Steps = lists, steps; lists.Right >= 0 {
-		varied.Expected = lists.Label(record.Place(lists.Options, lists.Right))
+		varied.Expected = lists.Label(arrange.Place(lists.Options, lists.Right))
 	}
 	return varied
 }

@@ -122,7 +122,7 @@ func (t target) isDropped() bool {
 	// The texts end with those of the passages, and then those of the options.
 	own := t.source.Lists
 	passage := t.column - (len(t.Texts) - len(own.Options) - len(own.Passages))
-	return 0 <= passage && passage < len(own.Passages) && record.Place(t.Lists.Passages, passage) < 0
+	return 0 <= passage && passage < len(own.Passages) && arrange.Place(t.Lists.Passages, passage) < 0
 }
 
 // pickSteps takes the first steps: they are drawn at random already, and so a sweep's levels nest.

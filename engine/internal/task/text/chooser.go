@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jostle/jostle/engine/internal/arrange"
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/report"
 	"github.com/jostle/jostle/rules/record"
@@ -67,7 +68,7 @@ func unreadable(item *task.Item) string {
 
 // option names one as the item showed it, with its text where that is short.
 func option(item *task.Item, from int) string {
-	place := record.Place(item.Lists.Options, from)
+	place := arrange.Place(item.Lists.Options, from)
 	label := item.Lists.Label(place)
 	if text := record.Shown(item.Lists.Options[place].Text); strings.HasPrefix(text, `"`) {
 		return label + " (" + text + ")"
@@ -85,14 +86,14 @@ func (s *chooser) Describe(item *task.Item, c *report.Case) {
 func (s *chooser) places(item *task.Item) (chosen, right int) {
 	chosen, right = -1, -1
 	if item.Choice != nil && item.Answer.Err == nil {
-		chosen = record.Place(item.Lists.Options, item.Choice.From)
+		chosen = arrange.Place(item.Lists.Options, item.Choice.From)
 	}
 	if s.Correct(item) {
 		// Of two options with one text, the chosen one counts as the right one.
 		return chosen, chosen
 	}
 	if isLabelled(item) {
-		right = record.Place(item.Lists.Options, item.Lists.Right)
+		right = arrange.Place(item.Lists.Options, item.Lists.Right)
 	}
 	return chosen, right
 }
