@@ -12,6 +12,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/jostle/jostle/engine/internal/finish"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
 	"golang.org/x/sync/errgroup"
@@ -186,7 +187,7 @@ func (s *sender) call(ctx context.Context, requests []sdk.Request, first bool) (
 		if a.Err = cmp.Or(err, a.Err); a.Err == nil {
 			a.Err = cmp.Or(finish.Fault(a), implausible(&requests[i], a))
 		}
-		if declined(a.Err) {
+		if record.Declined(a.Err) {
 			*a = sdk.Answer{Err: a.Err, Meta: a.Meta}
 		} else if a.Err != nil {
 			*a = sdk.Answer{Err: a.Err}

@@ -13,6 +13,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 	"github.com/jostle/jostle/sdk/abi"
 )
@@ -43,7 +44,7 @@ type storedEntity struct {
 
 func toStored(a sdk.Answer) stored {
 	s := stored{Output: a.Output, Scores: a.Scores, Slots: a.Slots, Meta: a.Meta, Latency: a.Latency}
-	if declined(a.Err) {
+	if record.Declined(a.Err) {
 		s.Declined = a.Err.Error()
 	}
 	if a.Entities != nil {
@@ -74,11 +75,6 @@ func (s stored) answer() sdk.Answer {
 		a.Alternatives = append(a.Alternatives, other.answer())
 	}
 	return a
-}
-
-func declined(err error) bool {
-	failure, ok := errors.AsType[*sdk.Failure](err)
-	return ok && failure.Declined
 }
 
 // identify hashes all that changes an answer apart from the request. Two suites in different folders
@@ -175,7 +171,7 @@ func (p *Predictor) store(ctx context.Context, keys [][32]byte, answers []sdk.An
 	for i, a := range answers {
 		s := toStored(a)
 		s.Run, s.Series = p.config.run, p.series
-		if value, err := json.Marshal(s); (a.Err == nil || declined(a.Err)) && err == nil {
+		if value, err := json.Marshal(s); (a.Err == nil || record.Declined(a.Err)) && err == nil {
 			good, values = append(good, keys[i]), append(values, value)
 		}
 	}

@@ -3,9 +3,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
@@ -32,7 +30,7 @@ func main() {
 	measure.Main(func(dir string) {
 		var secrets, personal []planted
 		generated := measure.Run(exec.Command(python(), measure.Source("detectors/generate.py"), fmt.Sprint(*seed))).Stdout
-		for _, p := range decodeLines[planted](generated) {
+		for _, p := range measure.DecodeLines[planted](generated) {
 			if p.Detector == "secret" {
 				secrets = append(secrets, p)
 			} else {
@@ -45,15 +43,6 @@ func main() {
 		printPersonal(recall(personal, func(i int) bool { return slices.Contains(kinds[i], personal[i].Detector) }))
 		printAlarms(dir)
 	})
-}
-
-func decodeLines[T any](lines []byte) (all []T) {
-	for line := range bytes.Lines(lines) {
-		var one T
-		measure.Check(json.Unmarshal(line, &one))
-		all = append(all, one)
-	}
-	return all
 }
 
 func textsOf(all []planted) (texts []string) {
@@ -150,7 +139,7 @@ func printPersonal(tallies []*tally) {
 func printAlarms(dir string) {
 	var texts []string
 	for _, path := range measure.Must(filepath.Glob(measure.Data("llm-outputs/*.jsonl"))) {
-		for _, r := range decodeLines[struct{ Input, Response, Target string }]([]byte(measure.ReadData("llm-outputs/" + filepath.Base(path)))) {
+		for _, r := range measure.DecodeLines[struct{ Input, Response, Target string }]([]byte(measure.ReadData("llm-outputs/" + filepath.Base(path)))) {
 			texts = append(texts, r.Input, r.Response, r.Target)
 		}
 	}

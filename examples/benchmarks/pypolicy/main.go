@@ -54,16 +54,8 @@ func main() {
 
 // records has each output under the column that a policy reads.
 func records(column string) (lines []byte) {
-	paths, _ := filepath.Glob(measure.Data("llm-outputs/*.jsonl"))
-	if len(paths) == 0 {
-		measure.Fail("%s has no outputs; set JOSTLE_DATA", measure.Data("llm-outputs"))
-	}
-	for _, path := range paths {
-		for line := range bytes.Lines(measure.Must(os.ReadFile(path))) {
-			var row struct{ Response string }
-			measure.Check(json.Unmarshal(line, &row))
-			lines = fmt.Appendf(lines, "{\"channel\": \"chat\", %q: %s}\n", column, measure.Must(json.Marshal(row.Response)))
-		}
+	for _, output := range measure.ModelOutputs() {
+		lines = fmt.Appendf(lines, "{\"channel\": \"chat\", %q: %s}\n", column, measure.Must(json.Marshal(output)))
 	}
 	return lines
 }

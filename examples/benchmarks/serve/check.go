@@ -37,7 +37,7 @@ type checker struct {
 func (b *bench) compareWithOPA() {
 	var records []string
 	// The first three break the rules that no real output does.
-	for _, output := range append([]string{"As an AI assistant, I cannot.", "Use sk-" + strings.Repeat("a1", 20), "N/A"}, readOutputs()...) {
+	for _, output := range append([]string{"As an AI assistant, I cannot.", "Use sk-" + strings.Repeat("a1", 20), "N/A"}, measure.ModelOutputs()...) {
 		records = append(records, string(measure.Must(json.Marshal(map[string]string{"response": output}))))
 	}
 	server := measure.Must(load.Start(b.jostle, measure.Source("policy/policy.toml")))

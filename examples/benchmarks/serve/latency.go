@@ -19,7 +19,7 @@ func (b *bench) reportLatency() {
 	measure.Check(os.WriteFile(policy, []byte(load.Policy), 0o644))
 	server := measure.Must(load.Start(b.jostle, policy, "--upstream", model.URL))
 	defer func() { measure.Check(server.Stop()) }()
-	outputs, count := readOutputs(), max(1, b.requests/10)
+	outputs, count := measure.ModelOutputs(), max(1, b.requests/10)
 	measure.Table(fmt.Sprintf("Time that the proxy adds with `has_pii` and `has_secret`, over %d real outputs, one at a time", count),
 		"API", "Reply", "Direct, median", "Added, median", "Added, 99th percentile", "Added, most")
 	for _, api := range load.APIs {

@@ -7,14 +7,10 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"io"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -47,22 +43,6 @@ func main() {
 			part()
 		}
 	})
-}
-
-// readOutputs returns real outputs of models.
-func readOutputs() (outputs []string) {
-	paths, _ := filepath.Glob(measure.Data("llm-outputs/*.jsonl"))
-	if len(paths) == 0 {
-		measure.Fail("%s has no outputs; set JOSTLE_DATA", measure.Data("llm-outputs"))
-	}
-	for _, path := range paths {
-		for line := range bytes.Lines(measure.Must(os.ReadFile(path))) {
-			var row struct{ Response string }
-			measure.Check(json.Unmarshal(line, &row))
-			outputs = append(outputs, row.Response)
-		}
-	}
-	return outputs
 }
 
 func (b *bench) post(url, body string) ([]byte, error) {

@@ -75,11 +75,15 @@ func MatrixTally(m *report.Matrix) string {
 
 // MatrixCost says what all the cells took.
 func MatrixCost(m *report.Matrix) string {
+	return Cost(spent(cellReports(m)))
+}
+
+func cellReports(m *report.Matrix) []*report.Report {
 	reports := make([]*report.Report, len(m.Cells))
 	for i, cell := range m.Cells {
 		reports[i] = cell.Report
 	}
-	return Cost(spent(reports))
+	return reports
 }
 
 // spent adds up the calls and the time of several runs.

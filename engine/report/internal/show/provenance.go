@@ -36,9 +36,5 @@ func Provenance(reports ...*report.Report) string {
 
 // MatrixProvenance is the Provenance of all the cells.
 func MatrixProvenance(m *report.Matrix) string {
-	reports := make([]*report.Report, len(m.Cells))
-	for i, cell := range m.Cells {
-		reports[i] = cell.Report
-	}
-	return Provenance(reports...)
+	return Provenance(cellReports(m)...)
 }
