@@ -37,6 +37,8 @@ func startBrowser(t *testing.T) context.Context {
 	path, err := exec.LookPath("chromium")
 	must(t, err)
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
+		// The tabs share a process, which saves starting one for each.
+		chromedp.Flag("process-per-site", true), chromedp.Flag("renderer-process-limit", "1"), chromedp.Flag("disable-site-isolation-trials", true),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), chromedp.Flag("autoplay-policy", "no-user-gesture-required"))
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
