@@ -2,8 +2,7 @@ package mask
 
 import (
 	"reflect"
-	"slices"
-	"strings"
+	"sort"
 	"sync"
 
 	"github.com/jostle/jostle/engine/report"
@@ -74,7 +73,7 @@ func (mask Masker) table(v reflect.Value) reflect.Value {
 	}
 	masked, keys := reflect.MakeMap(v.Type()), v.MapKeys()
 	// Keys may be equal once masked, and chance must not pick the one that stays.
-	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+	sort.Slice(keys, func(i, j int) bool { return keys[i].String() < keys[j].String() })
 	for _, key := range keys {
 		masked.SetMapIndex(mask.copyOf(key), mask.copyOf(v.MapIndex(key)))
 	}

@@ -51,6 +51,6 @@ func stripInPairs(d *prose.Draft, start, end int) {
 			edits = append(edits, sdk.Edit{Start: len(strings.TrimRight(d.Text[:at], opening)), End: at + len(opening)})
 		}
 	}
-	slices.SortFunc(edits, func(a, b sdk.Edit) int { return a.Start - b.Start })
+	slices.SortStableFunc(edits, func(a, b sdk.Edit) int { return a.Start - b.Start })
 	d.Site(edits...)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"sort"
 
 	"github.com/jostle/jostle/engine/internal/digest"
 	"github.com/jostle/jostle/engine/internal/invalid"
@@ -111,7 +112,7 @@ func shuffled(ctx context.Context, plan *Plan, input *table.Input) (rows []table
 		all[len(all)-1].row.Values = slices.Clone(values.Values)
 		return nil
 	})
-	slices.SortFunc(all, func(a, b keyed) int { return cmp.Compare(a.key, b.key) })
+	sort.Slice(all, func(i, j int) bool { return all[i].key < all[j].key })
 	rows = make([]table.Row, len(all))
 	for i := range all {
 		rows[i] = all[i].row

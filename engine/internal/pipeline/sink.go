@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/engine/report"
@@ -53,7 +54,7 @@ func (s *sink) write(some shown) error {
 }
 
 func (s *sink) flush() error {
-	slices.SortStableFunc(s.held.cases, func(a, b shownCase) int { return a.Row - b.Row })
+	sort.SliceStable(s.held.cases, func(i, j int) bool { return s.held.cases[i].Row < s.held.cases[j].Row })
 	slices.SortFunc(s.held.rows, func(a, b *report.Case) int { return a.Row - b.Row })
 	return s.record(s.held)
 }

@@ -243,7 +243,7 @@ func (l *jsonLayout) appendRevised(dst []byte, r *rawRow, revision *Revision) ([
 		}
 		splices = append(splices, splice{m, change.Value})
 	}
-	slices.SortFunc(splices, func(a, b splice) int { return a.Offset - b.Offset })
+	slices.SortStableFunc(splices, func(a, b splice) int { return a.Offset - b.Offset })
 	done := 0
 	for _, s := range splices {
 		if s.Offset < done {

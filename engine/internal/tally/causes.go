@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -195,8 +196,9 @@ func (c *Causes) report() (causes []report.Cause, cases int) {
 			causes = append(causes, cause)
 		}
 	}
-	slices.SortFunc(causes, func(a, b report.Cause) int {
-		return cmp.Or(cmp.Compare(b.Kind, a.Kind), cmp.Compare(score(b), score(a)), cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
+	sort.Slice(causes, func(i, j int) bool {
+		a, b := causes[i], causes[j]
+		return cmp.Or(cmp.Compare(b.Kind, a.Kind), cmp.Compare(score(b), score(a)), cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To)) < 0
 	})
 	room := map[string]int{"word": shownWords, "edit": shownEdits}
 	return slices.DeleteFunc(causes, func(c report.Cause) bool {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/jostle/jostle/engine/report"
@@ -61,6 +62,6 @@ func (s *Slices) report(column string) []report.Slice {
 		out = append(out, slice)
 	}
 	rate := func(slice report.Slice) float64 { return *cmp.Or(slice.PassRate, new(2.0)) }
-	slices.SortStableFunc(out, func(a, b report.Slice) int { return cmp.Compare(rate(a), rate(b)) })
+	sort.SliceStable(out, func(i, j int) bool { return rate(out[i]) < rate(out[j]) })
 	return out
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sort"
 
 	"github.com/jostle/jostle/engine/internal/digest"
 	"github.com/jostle/jostle/engine/report"
@@ -99,7 +100,10 @@ func (t *Test) merge(other *Test) error {
 		t.Sample(&other.Samples[i])
 	}
 	t.Shrunk = append(t.Shrunk, other.Shrunk...)
-	slices.SortFunc(t.Shrunk, func(a, b Shrunk) int { return cmp.Or(a.Row-b.Row, a.Variant-b.Variant) })
+	sort.Slice(t.Shrunk, func(i, j int) bool {
+		a, b := &t.Shrunk[i], &t.Shrunk[j]
+		return cmp.Or(a.Row-b.Row, a.Variant-b.Variant) < 0
+	})
 	return err
 }
 
