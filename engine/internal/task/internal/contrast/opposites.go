@@ -1,21 +1,20 @@
 package contrast
 
 import (
-	_ "embed"
+	"embed"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/jostle/jostle/engine/internal/packed"
 )
 
 //go:generate go run ./generate
 
 // In both lists, each word before a line's bar is an opposite of each word after it.
-var (
-	//go:embed lists/opposites.txt
-	listedOpposites string
-	//go:embed generated/opposites.txt
-	generatedOpposites string
-)
+//
+//go:embed lists generated
+var files embed.FS
 
 // pole is one end of a scale, which is a line of the lists or a word that a prefix can reverse.
 type pole struct {
@@ -31,7 +30,8 @@ func (p pole) opposite() pole {
 
 var listedPoles = sync.OnceValue(func() map[string][]pole {
 	poles := map[string][]pole{}
-	for number, line := range strings.Split(listedOpposites+generatedOpposites, "\n") {
+	lists := packed.MustRead(files, "lists/opposites.txt") + packed.MustRead(files, "generated/opposites.txt.gz")
+	for number, line := range strings.Split(lists, "\n") {
 		if strings.HasPrefix(line, "#") {
 			continue
 		}

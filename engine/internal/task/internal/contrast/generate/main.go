@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/jostle/jostle/engine/internal/packed"
 )
 
 const (
@@ -21,7 +23,7 @@ func main() {
 	if err != nil {
 		log.Fatalf("%v\ninstall wordnet-base", err)
 	}
-	if err := os.WriteFile(filepath.Join("generated", "opposites.txt"), []byte(text), 0o644); err != nil {
+	if err := packed.Write(filepath.Join("generated", "opposites.txt.gz"), []byte(text)); err != nil {
 		log.Fatal(err)
 	}
 }

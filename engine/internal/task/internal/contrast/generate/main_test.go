@@ -5,6 +5,8 @@ package main
 import (
 	"os"
 	"testing"
+
+	"github.com/jostle/jostle/engine/internal/packed"
 )
 
 func TestReproducesTheCommittedOpposites(t *testing.T) {
@@ -12,7 +14,7 @@ func TestReproducesTheCommittedOpposites(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := os.ReadFile("../generated/opposites.txt"); err != nil || string(got) != want {
-		t.Error("opposites.txt is out of date: run go generate ./engine/internal/task/...")
+	if packed.MustRead(os.DirFS("../generated"), "opposites.txt.gz") != want {
+		t.Error("opposites.txt.gz is out of date: run go generate ./engine/internal/task/...")
 	}
 }
