@@ -50,10 +50,13 @@ func Where(c *report.Case, data report.Data) string {
 	if c.ID != "" {
 		known = append(known, Clip(c.ID, MaxName/2))
 	}
-	// A perturbed text is in no file, so its line is of less use.
-	if c.File != "" && c.Line > 0 && (c.Original == nil || len(data.Files) > 1) {
+	severalFiles := len(data.Files) > 1 || len(data.Files) == 1 && strings.ContainsAny(data.Files[0], "*?[")
+	switch {
+	case c.File == "", c.File == "stdin" && c.Line == c.Row:
+	case c.Line > 0 && (c.Original == nil || severalFiles):
+		// A perturbed text is in no file, so its line is of less use.
 		known = append(known, fmt.Sprintf("%s:%d", Message(c.File), c.Line))
-	} else if c.File != "" && len(data.Files) > 1 {
+	case severalFiles:
 		known = append(known, Message(c.File))
 	}
 	if c.Group != "" {

@@ -74,6 +74,19 @@ func TestDiffsKeepTheirTextsAndWidth(t *testing.T) {
 	})
 }
 
+func TestWhereNamesAPlaceThatSaysMoreThanTheRow(t *testing.T) {
+	perturbed := &report.Side{}
+	got := []string{
+		Where(&report.Case{Row: 1, File: "a.csv", Line: 2}, report.Data{Files: []string{"a.csv"}}),
+		Where(&report.Case{Row: 1, File: "a.csv", Line: 2, Original: perturbed}, report.Data{Files: []string{"a.csv"}}),
+		Where(&report.Case{Row: 1, File: "a.csv", Line: 2, Original: perturbed}, report.Data{Files: []string{"*.csv"}}),
+		Where(&report.Case{Row: 1, File: "stdin", Line: 1}, report.Data{Files: []string{"-"}}),
+	}
+	if want := []string{"row 1 (a.csv:2)", "row 1", "row 1 (a.csv:2)", "row 1"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestPlainCase(t *testing.T) {
 	shrunk := edited("a very good film", edit(2, 3, "w"), edit(8, 9, ""))
 	shrunk.Row, shrunk.Output, shrunk.Original.Output, shrunk.Message = 7, "no", "yes", `"yes" became "no"`
