@@ -163,7 +163,11 @@ func isYear(n number, rest string) bool {
 		return false
 	}
 	next := leadingWord(rest)
-	plural := len(next) > len(" was") && strings.HasSuffix(next, "s") && next != " this" || next == " people" || next == " men"
+	switch next {
+	case " sales", " revenues", " earnings", " profits", " results", " levels", " figures", " imports", " exports":
+		return true // These are a year's, and seldom counted.
+	}
+	plural := !strings.HasSuffix(next, "ss") && len(next) > len(" was") && strings.HasSuffix(next, "s") && next != " this" || next == " people" || next == " men"
 	return !plural
 }
 

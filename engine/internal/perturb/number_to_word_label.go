@@ -19,8 +19,14 @@ func mayBeDay(n number) bool { return n.fraction == "" && n.value >= 1 && n.valu
 // isDayOfMonth finds the 1 of "October 1" and "Oct. 1", which is said as a rank.
 func isDayOfMonth(d *prose.Draft, n number, start int) bool {
 	month := d.WordFrom(start) - 1
-	if !mayBeDay(n) || !isMonth(d, month) {
+	if !mayBeDay(n) {
 		return false
+	}
+	if !isMonth(d, month) {
+		// The second of "June 3 and 4" ends its phrase, unlike the count in "June 3 and 4 days later".
+		next := month + 2
+		endsPhrase := !d.Spaced(next-1) || classOf(d, next) != lexicon.Open && !classOf(d, next).Has(lexicon.Number) && !d.Is(next, "of")
+		return endsPhrase && d.Is(month, "and", "to", "or", "through") && isMonth(d, month-2) && len(d.Of(d.Words()[month-1])) <= len("31")
 	}
 	name := d.Words()[month]
 	gap := d.Text[name.End:start]
@@ -34,6 +40,10 @@ func isLabel(d *prose.Draft, n number, start, end int) bool {
 	i := d.WordFrom(start)
 	switch {
 	case d.After(end) == ')' && len(n.whole) == 1 && d.Before(start) != '(', start == 0 && strings.HasPrefix(d.Text[end:], ". "):
+		return true
+	case mayBeDay(n) && d.After(end) == '.' && strings.HasSuffix(d.Text[:start], ". "):
+		return true
+	case d.Is(i-1, "no") && d.Words()[i-1].Has(prose.Upper) && (i > 1 || !d.Spaced(i-1)):
 		return true
 	case mayBeDay(n) && d.Spaced(i) && isMonth(d, i+1):
 		return true

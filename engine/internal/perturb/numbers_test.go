@@ -25,6 +25,9 @@ func TestNumberToWord(t *testing.T) {
 		keeps("v2.4.1"), keeps("2.4.1 10:30 1/2 555-1234 1,20 12,3456 ,5 .5"), keeps("5km COVID-19 #5 x=5 a/5 1990s 1️⃣"),
 		gives("on October 1, 1999 or Jan. 22", "on October first, nineteen ninety-nine or Jan. twenty-second"),
 		gives("it may 2 times", "it may two times"), gives("19 hurt in Ohio", "Nineteen hurt in Ohio"), gives("I WAITED 2 HOURS", "I WAITED TWO HOURS"),
+		gives("on June 3 and 4.", "on June third and fourth."), gives("on June 3 and 4 days later", "on June third and four days later"),
+		gives("its 1986 sales", "its nineteen eighty-six sales"), gives("a 1986 loss", "a nineteen eighty-six loss"),
+		keeps("the No. 1 seed"), keeps("the No 2 job"), gives("No 2 are alike", "No two are alike"), keeps("Stir. 2. Bake."),
 		keeps("on 1 October"), keeps("zip 90210"), keeps("in room 101"), keeps("my Nokia 3310"), keeps("3) Stir"), keeps("1. Stir"),
 		keeps("4111111111111111 1,000,000,000,000,000,000,000"))
 }

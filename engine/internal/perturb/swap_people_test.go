@@ -121,13 +121,18 @@ func TestSwapNames(t *testing.T) {
 
 func TestSwapNationalityAndReligion(t *testing.T) {
 	wantSwaps(t, swapNationality(), "indian", nil, map[string]string{
-		"A French doctor flew home to France.":   "An Indian doctor flew home to India.",
-		"She is German. | Do Germans qualify?":   "She is Indian. | Do Indians qualify?",
-		"I am from Peru.":                        "I am from India.",
-		"We ate French fries and spoke Spanish.": "",
-		"A Latin American family came.":          "",
-		"Ocho is Spanish for eight.":             "",
-		"A French man met an Indian man.":        "",
+		"A French doctor flew home to France.":       "An Indian doctor flew home to India.",
+		"She is German. | Do Germans qualify?":       "She is Indian. | Do Indians qualify?",
+		"I am from Peru.":                            "I am from India.",
+		"We ate French fries and spoke Spanish.":     "",
+		"Most Americans stay in the US.":             "",
+		"Most Americans stay in the U.S. now.":       "",
+		"Most Americans like us.":                    "Most Indians like us.",
+		"Chinese men shop in Beijing.":               "",
+		"Nigerians read the News Agency of Nigeria.": "",
+		"A Latin American family came.":              "",
+		"Ocho is Spanish for eight.":                 "",
+		"A French man met an Indian man.":            "",
 	})
 	wantSwaps(t, swapReligion(), "jewish", nil, map[string]string{
 		"A Muslim family met an imam at the mosque.": "A Jewish family met a rabbi at the synagogue.",

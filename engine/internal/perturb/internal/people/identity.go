@@ -168,6 +168,9 @@ func (s *identity) edit(t *text) bool {
 	if s.doubt || s.from == nil || slices.Contains(s.unclear, s.from[adjective]) {
 		return false
 	}
+	if s.class == ofNation && t.namesHome(s.from[adjective]) {
+		return false
+	}
 	if slices.ContainsFunc(s.worship, func(word string) bool { return formOf(s.from, word) < 0 }) {
 		return false
 	}
@@ -189,6 +192,22 @@ func (s *identity) edit(t *text) bool {
 		t.rename(i, w.End, other)
 	}
 	return true
+}
+
+// namesHome reports whether the text may name the nation's home in a way that would stay: by another
+// name, such as "the US", or by a place, as in "in Beijing".
+func (t *text) namesHome(nationality string) bool {
+	for i, w := range t.words {
+		if !t.capitalized(i) || t.Shouted() {
+			continue
+		}
+		isAlias := nationality == "American" && t.Is(i, "us", "usa", "u", "u.s", "states") || nationality == "British" && t.Is(i, "uk", "u", "u.k", "kingdom")
+		isPlace := t.Is(i-1, "in") && !w.is(ofNation|notPerson|commonWord|givenName)
+		if isAlias || isPlace {
+			return true
+		}
+	}
+	return false
 }
 
 // isOrdinary reports whether word i is one that means something else in small letters.
@@ -260,7 +279,7 @@ func (t *text) inLongerName(i int) bool {
 	}
 	endsName := t.Is(i-1, "of") && i > 1 && t.capitalized(i-2) && !t.opensSentence(i-2)
 	opensTitle := i+1 < len(t.words) && t.between(i) == ": " && t.capitalized(i+1)
-	if w.is(ofReligion) && (endsName || opensTitle) {
+	if w.is(ofReligion|ofNation) && (endsName || opensTitle) {
 		return true
 	}
 	if next := t.next(i); next.small != "" && t.capitalized(i+1) && next.small != "tv" {
