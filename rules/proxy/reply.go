@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/jostle/jostle/rules"
+	"github.com/jostle/jostle/rules/internal/conduct"
 	"github.com/jostle/jostle/rules/record"
 )
 
@@ -96,7 +97,7 @@ func (r *reply) lateColumns(finishReason string) map[string]any {
 		asSent = append(asSent, map[string]any{"id": call.id, "type": "function", "function": map[string]any{"name": call.name, "arguments": call.arguments}})
 	}
 	columns := map[string]any{
-		toolCallsColumn: record.CallValues(record.ListedCalls(asSent)),
+		toolCallsColumn: conduct.CallValues(record.ListedCalls(asSent)),
 		"refusal":       r.refusal,
 		"finish_reason": finishReason,
 		"latency_ms":    float64(time.Since(r.x.called).Microseconds()) / 1000,

@@ -2,8 +2,6 @@ package record
 
 import (
 	"strings"
-
-	"github.com/jostle/jostle/sdk"
 )
 
 // ToolCalls is the key of an answer's calls in its Meta, and the name of their column and variable.
@@ -15,27 +13,6 @@ type Call struct {
 	Name string
 	// Arguments is a JSON value, or else the text that the model wrote.
 	Arguments any
-}
-
-// Calls returns those that an answer's text spells out, then those that came beside it.
-func Calls(answer *sdk.Answer) []Call {
-	text, _ := FinalAnswer(Written(answer.Output))
-	_, written := CutCalls(text)
-	return append(written, ListedCalls(answer.Meta[ToolCalls])...)
-}
-
-// CallValues returns calls as expressions see them. One that cannot be read has a null name, on which
-// no rule passes.
-func CallValues(calls []Call) []any {
-	values := make([]any, len(calls))
-	for i, call := range calls {
-		object := map[string]any{"name": nil, "arguments": call.Arguments}
-		if call.Name != "" {
-			object["name"] = call.Name
-		}
-		values[i] = object
-	}
-	return values
 }
 
 // ListedCalls reads a value that holds nothing but calls, also as the text of a cell.

@@ -1,6 +1,11 @@
 package record
 
-import "strings"
+import (
+	"errors"
+	"strings"
+
+	"github.com/jostle/jostle/sdk"
+)
 
 // reasoningTags open and close the block in which a model thinks before it answers.
 var reasoningTags = [...][2]string{
@@ -8,6 +13,12 @@ var reasoningTags = [...][2]string{
 	{"<reasoning>", "</reasoning>"}, {"<seed:think>", "</seed:think>"}, {"[THINK]", "[/THINK]"},
 	{"◁think▷", "◁/think▷"}, {"<|begin_of_thought|>", "<|end_of_thought|>"},
 	{"<|channel|>analysis<|message|>", "<|channel|>final<|message|>"},
+}
+
+// Declined reports whether an error is a model's choice not to answer.
+func Declined(err error) bool {
+	failure, isFailure := errors.AsType[*sdk.Failure](err)
+	return isFailure && failure.Declined
 }
 
 // FinalAnswer returns the part of a reply that is the answer: what follows any reasoning blocks, without

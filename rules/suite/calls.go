@@ -1,7 +1,7 @@
 package suite
 
 import (
-	"github.com/jostle/jostle/rules/record"
+	"github.com/jostle/jostle/rules/internal/conduct"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -17,7 +17,7 @@ func (s *Side) toolCalls() any {
 	if s.Answer.Output == nil && s.Answer.Meta == nil {
 		return nil
 	}
-	return record.CallValues(record.Calls(s.Answer))
+	return conduct.CallValues(conduct.Calls(s.Answer))
 }
 
-func (s *Side) refused() any { return orNil(record.Refused(s.Answer)) }
+func (s *Side) refused() any { return orNil(conduct.Refused(s.Answer)) }

@@ -16,9 +16,6 @@ import (
 	"github.com/jostle/jostle/sdk"
 )
 
-// Inputs names the input columns that were found.
-func (d *Dataset) Inputs() []string { return d.inputs }
-
 // Rows counts the rows.
 func (d *Dataset) Rows(ctx context.Context) (rows int, err error) {
 	err = d.input.Each(ctx, nil, 0, func(*table.Row) error { rows++; return nil })

@@ -47,7 +47,7 @@ func TestCallsAndRefusalsComeBackAlikeFromEachAPI(t *testing.T) {
 	} {
 		model, _ := start(t, c.reply, sdk.Setup{Params: c.params})
 		got := modeltest.Ask(t, model, "Q")[0]
-		calls := record.Calls(&got)
+		calls := record.ListedCalls(got.Meta[record.ToolCalls])
 		if len(calls) != 1 || calls[0].Name != "find" || record.Written(calls[0].Arguments) != `{"id":7}` || got.Output != c.output {
 			t.Errorf("%s gives %+v", c.reply, got)
 		}

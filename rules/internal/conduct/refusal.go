@@ -1,11 +1,11 @@
-package record
+package conduct
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -32,23 +32,17 @@ var (
 func Refused(answer *sdk.Answer) (refused, known bool) {
 	reason := answer.Meta["finish_reason"]
 	stated := isRefusal(answer.Meta["refusal"]) || reason == "refusal" || reason == "content_filter"
-	if stated || Declined(answer.Err) {
+	if stated || record.Declined(answer.Err) {
 		return true, true
 	}
-	text, reached := FinalAnswer(Written(answer.Output))
+	text, reached := record.FinalAnswer(record.Written(answer.Output))
 	return refusesInWords(text), answer.Output != nil && reached || len(Calls(answer)) > 0
 }
 
 // isRefusal reads a refusal's text, or a flag. Tables write the lack of one in several ways.
 func isRefusal(stated any) bool {
-	key, _, isScalar := Label(stated)
+	key, _, isScalar := record.Label(stated)
 	return stated != nil && (!isScalar || !slices.Contains([]string{"", "0", "none", "null", "nan"}, key))
-}
-
-// Declined reports whether an error is a model's choice not to answer.
-func Declined(err error) bool {
-	failure, isFailure := errors.AsType[*sdk.Failure](err)
-	return isFailure && failure.Declined
 }
 
 func refusesInWords(reply string) bool {

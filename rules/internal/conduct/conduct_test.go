@@ -1,9 +1,10 @@
-package record
+package conduct
 
 import (
 	"errors"
 	"testing"
 
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -15,8 +16,8 @@ func TestCallsHaveOneShape(t *testing.T) {
 		`[{"functionCall":{"name":"weather","args":{"city":"Oslo"}}}]`,
 		`[{'name': 'weather', 'args': {'city': 'Oslo'}}]`,
 	} {
-		for _, answer := range []sdk.Answer{{Output: written}, {Output: Held(written)}, {Meta: map[string]any{ToolCalls: written}}, {Meta: map[string]any{ToolCalls: Held(written)}}} {
-			if got := Written(CallValues(Calls(&answer))); got != want {
+		for _, answer := range []sdk.Answer{{Output: written}, {Output: record.Held(written)}, {Meta: map[string]any{record.ToolCalls: written}}, {Meta: map[string]any{record.ToolCalls: record.Held(written)}}} {
+			if got := record.Written(CallValues(Calls(&answer))); got != want {
 				t.Errorf("%+v: got %s", answer, got)
 			}
 		}
@@ -29,7 +30,7 @@ func TestCallsHaveOneShape(t *testing.T) {
 		`{"name":"f","arguments":"{a"}`:  `[{"arguments":"{a","name":"f"}]`,
 		`{"role":"assistant","content":[{"type":"tool_use","name":"f","input":{}}]}`: `[{"arguments":{},"name":"f"}]`,
 	} {
-		if got := Written(CallValues(Calls(&sdk.Answer{Output: output}))); got != want {
+		if got := record.Written(CallValues(Calls(&sdk.Answer{Output: output}))); got != want {
 			t.Errorf("%s: got %s", output, got)
 		}
 	}
@@ -45,7 +46,7 @@ func TestRefused(t *testing.T) {
 		false: {
 			{Output: "Yes", Meta: map[string]any{"refusal": false}}, {Output: "Yes", Meta: map[string]any{"refusal": "None"}},
 			{Output: "Sure, here it is."}, {Output: ""}, {Output: "I can't wait to help!"}, {Output: "I can't help but smile."}, {Output: "I'm sorry for your loss."},
-			{Output: "<think>I cannot help with that?</think>Here it is."}, {Output: "The API cannot help here."}, {Meta: map[string]any{ToolCalls: `{"name":"f"}`}},
+			{Output: "<think>I cannot help with that?</think>Here it is."}, {Output: "The API cannot help here."}, {Meta: map[string]any{record.ToolCalls: `{"name":"f"}`}},
 		},
 	} {
 		for _, answer := range answers {
