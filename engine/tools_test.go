@@ -154,7 +154,7 @@ func TestCallsRefusalsAndChoicesAtEveryDoor(t *testing.T) {
 			`{"output":"","tool_calls":[` + call + `],"meta":{"tool_calls":[]}}`:                             false,
 		},
 		"[[test]]\nassert = 'not has_pii(output)'": {
-			`{"output":null,"tool_calls":[` + call + `]}`: true, `{"output":null,"tool_calls":[]}`: false,
+			`{"output":"","tool_calls":[` + call + `]}`: true, `{"output":null,"tool_calls":[` + call + `]}`: false,
 			`{"output":"Call 415-555-0132.","tool_calls":[` + call + `]}`: false,
 		},
 		"[[test]]\nassert = 'not has_pii(toJSON(tool_calls))'": {
@@ -184,15 +184,14 @@ func TestCallsRefusalsAndChoicesAtEveryDoor(t *testing.T) {
 	}
 }
 
-func TestAModelThatOnlyCallsToolsSaysNothing(t *testing.T) {
-	model := answering(func(prompt string) sdk.Answer {
-		if prompt == "calls" {
-			return sdk.Answer{Meta: map[string]any{"tool_calls": []any{map[string]any{"name": "find"}}}}
-		}
-		return sdk.Answer{}
+// Suites of the first release tell a call from a text in this way.
+func TestTheOutputOfAModelThatOnlyCallsToolsIsNil(t *testing.T) {
+	model := answering(func(string) sdk.Answer {
+		return sdk.Answer{Meta: map[string]any{"tool_calls": []any{map[string]any{"name": "find"}}}}
 	})()
-	r := run(t, agent+"[[test]]\nassert = 'not has_pii(output)'", []string{line("prompt", "calls"), line("prompt", "null")}, model, engine.Options{})
-	same(t, fmt.Sprint(r.Tests[0].Passed, r.Tests[0].Failed), "1 1")
+	tests := "[[test]]\nassert = 'output == nil'\n[[test]]\nassert = 'output != nil'"
+	r := run(t, agent+tests, []string{line("prompt", "calls")}, model, engine.Options{})
+	same(t, fmt.Sprint(r.Tests[0].Passed, r.Tests[1].Failed), "1 1")
 }
 
 func TestCallsDoNotExcuseAnOutputUnderAnotherName(t *testing.T) {

@@ -72,11 +72,6 @@ func textTasks() []Task {
 
 // readFreeText accepts any output, so that a rule can be about a null or an object.
 func readFreeText(item *Item) error {
-	// APIs write null for the text of a reply that only calls tools. In a recorded row, null may instead be a
-	// column that was not found, which only the layout can tell.
-	if answer := &item.Answer; !item.Recorded && answer.Output == nil && len(ListedCalls(answer.Meta[ToolCalls])) > 0 {
-		answer.Output = ""
-	}
 	item.Score = statedConfidence(&item.Answer)
 	return nil
 }

@@ -33,9 +33,8 @@ func (f *finder) findFact(key string) {
 
 func (f *finder) findCalls(n needs) {
 	l := f.layout
-	isGeneration := l.task.Name == defaultTask
-	l.wantsCalls = n.scored && isGeneration || n.sees(record.ToolCalls) || n.sees("refused")
-	if !l.wantsCalls && !isGeneration {
+	comparesCalls := n.scored && l.task.Name == defaultTask
+	if !comparesCalls && !n.sees(record.ToolCalls) && !n.sees("refused") {
 		return
 	}
 	names := []string{"meta." + record.ToolCalls, record.ToolCalls, "toolCalls", "function_call"}
@@ -47,12 +46,8 @@ func (f *finder) findCalls(n needs) {
 			l.calls = append(l.calls, l.add(name, ""))
 		}
 	}
-	switch {
-	case len(l.calls) == 0:
-	case l.Output != absent:
-		l.callsExplainNull = isGeneration && f.source.Has(l.Columns[l.Output].Name)
-	case l.wantsCalls && !n.sees("output"):
-		// Calls alone are an answer, unless a test is about the text.
+	// Calls alone are an answer, unless a test is about the text.
+	if len(l.calls) > 0 && l.Output == absent && !n.sees("output") {
 		l.Output, l.answered = l.calls[0], true
 		l.Missing = slices.DeleteFunc(l.Missing, func(role string) bool { return role == "output" })
 	}
@@ -64,13 +59,10 @@ func (l *Layout) readFacts(values []any, answer *sdk.Answer) {
 			setMeta(answer, fact.key, v)
 		}
 	}
-	calls := l.callsIn(values)
-	if calls != nil && l.wantsCalls {
+	if calls := l.callsIn(values); calls != nil {
 		setMeta(answer, record.ToolCalls, calls)
 	}
-	// APIs write null for the text of a reply that only calls tools.
-	onlyCalls := l.callsExplainNull && answer.Output == nil && len(record.ListedCalls(calls)) > 0
-	if onlyCalls || slices.Contains(l.calls, l.Output) {
+	if slices.Contains(l.calls, l.Output) {
 		answer.Output = ""
 	}
 }

@@ -41,10 +41,8 @@ type Layout struct {
 	score, scores int
 	expectedAs    string
 	facts         []fact
-	// calls are the columns that may hold tool calls. wantsCalls says that a test reads them, and
-	// callsExplainNull that the source has an output column, in which null beside calls is an empty text.
-	calls                        []int
-	wantsCalls, callsExplainNull bool
+	// calls are the columns that may hold tool calls.
+	calls []int
 	// chat is the column of messages. textIsNoChat says that it is an ordinary input in a row where it is text.
 	chat         int
 	textIsNoChat bool
