@@ -6,6 +6,8 @@ package lexicon
 import (
 	"embed"
 	"sync"
+
+	"github.com/jostle/jostle/engine/internal/packed"
 )
 
 //go:generate go run ./generate
@@ -28,12 +30,12 @@ func spellings(path string) *Dictionary { return &Dictionary{paths: []string{pat
 // The dictionaries.
 var (
 	Abbreviations = from("generated/abbreviations.txt")
-	American      = spellings("generated/american.txt")
+	American      = spellings("generated/american.txt.gz")
 	Antonyms      = from("generated/antonyms.txt", "generated/set_phrases.txt")
-	British       = spellings("generated/british.txt")
+	British       = spellings("generated/british.txt.gz")
 	Contractions  = from("lists/contractions.txt")
 	Dyslexia      = from("lists/dyslexia.txt")
-	Homophones    = from("generated/homophones.txt")
+	Homophones    = from("generated/homophones.txt.gz")
 	Negations     = from("lists/negations.txt", "generated/set_phrases.txt")
 	Slang         = from("lists/slang.txt", "generated/set_phrases.txt")
 	Synonyms      = from("lists/synonyms.txt", "generated/set_phrases.txt")
@@ -48,13 +50,7 @@ func (d *Dictionary) Entries() []Entry {
 	return entries
 }
 
-func read(path string) string {
-	list, err := files.ReadFile(path)
-	if err != nil {
-		panic(err) // The paths are constants, and the tests read them all.
-	}
-	return string(list)
-}
+func read(path string) string { return packed.MustRead(files, path) }
 
 // Table returns the dictionary's index, which all callers share.
 func (d *Dictionary) Table() *Table {

@@ -1,5 +1,6 @@
 """Writes generated/ from Faker 40.83.0 and Debian's scowl and wordnet-base. Run it in this folder."""
 
+import gzip
 import importlib
 import textwrap
 import zlib
@@ -134,7 +135,7 @@ def main() -> None:
     unsure = doubtful | famous_last_names(given)
     text += section("doubtful", (name for name in given if name.lower() in unsure))
     text += section("common", words(10))
-    Path("generated/known.txt").write_text(text)
+    Path("generated/known.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
 
     text = ""
     for group, locale in LOCALES.items():

@@ -8,18 +8,17 @@ import (
 	"iter"
 	"strings"
 	"sync"
+
+	"github.com/jostle/jostle/engine/internal/packed"
 )
 
 //go:embed lists generated
 var files embed.FS
 
 func lines(path string) iter.Seq[string] {
-	text, err := files.ReadFile(path)
-	if err != nil {
-		panic(err) // The files are embedded, and the tests load them.
-	}
+	text := packed.MustRead(files, path)
 	return func(yield func(string) bool) {
-		for line := range strings.Lines(string(text)) {
+		for line := range strings.Lines(text) {
 			if line[0] != '#' && !yield(strings.TrimSpace(line)) {
 				return
 			}
@@ -80,7 +79,7 @@ type dictionary struct {
 
 var english = sync.OnceValue(func() *dictionary {
 	d := &dictionary{classes: map[string]class{"him": maleWord, "his": maleWord, "her": femaleWord, "hers": femaleWord}}
-	known, words := sections("generated/known.txt"), sections("lists/words.txt")
+	known, words := sections("generated/known.txt.gz"), sections("lists/words.txt")
 	for c, list := range map[class][]string{
 		femaleName: append(known["female"], words["female name"]...), maleName: append(known["male"], words["male name"]...),
 		unisexName: known["unisex"], lastName: known["last"],

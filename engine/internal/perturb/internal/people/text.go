@@ -105,7 +105,7 @@ func perturber(groups []string, start func(group string, seed uint64) swapper) s
 				s.read(&t)
 			}
 			if s.edit(&t) && len(t.edits) > 0 {
-				slices.SortFunc(t.edits, func(a, b sdk.Edit) int { return a.Start - b.Start })
+				slices.SortStableFunc(t.edits, func(a, b sdk.Edit) int { return a.Start - b.Start })
 				d.Site(t.edits...)
 			}
 		})

@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"log"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/jostle/jostle/engine/internal/packed"
 	"github.com/jostle/jostle/engine/internal/perturb/internal/lexicon"
 )
 
@@ -36,13 +36,13 @@ func write(share, out string) error {
 	british, american := s.spellings()
 	for name, d := range map[string]dictionary{
 		"abbreviations.txt": s.abbreviations(),
-		"american.txt":      american,
+		"american.txt.gz":   american,
 		"antonyms.txt":      s.antonyms(),
-		"british.txt":       british,
-		"homophones.txt":    s.homophones(),
+		"british.txt.gz":    british,
+		"homophones.txt.gz": s.homophones(),
 		"set_phrases.txt":   s.setPhrases(),
 	} {
-		if err := os.WriteFile(filepath.Join(out, name), s.format(d), 0o644); err != nil {
+		if err := packed.Write(filepath.Join(out, name), s.format(d)); err != nil {
 			return err
 		}
 	}

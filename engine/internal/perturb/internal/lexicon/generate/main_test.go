@@ -3,10 +3,11 @@
 package main
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/jostle/jostle/engine/internal/packed"
 )
 
 func TestReproducesTheCommittedFiles(t *testing.T) {
@@ -20,8 +21,8 @@ func TestReproducesTheCommittedFiles(t *testing.T) {
 		t.Fatalf("%d files are committed, but %d are made", len(committed), len(made))
 	}
 	for _, path := range committed {
-		want, _ := os.ReadFile(filepath.Join(out, filepath.Base(path)))
-		if got, err := os.ReadFile(path); err != nil || !bytes.Equal(got, want) {
+		name := filepath.Base(path)
+		if packed.MustRead(os.DirFS("../generated"), name) != packed.MustRead(os.DirFS(out), name) {
 			t.Errorf("%s is out of date: run go generate ./engine/internal/perturb/...", path)
 		}
 	}
