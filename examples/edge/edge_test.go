@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	maxProgramBytes       = 8_500_000
+	maxProgramBytes       = 8_250_000
 	maxGzippedModuleBytes = 3_000_000
 )
 

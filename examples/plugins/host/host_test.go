@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	maxBytes = 18_500_000
+	maxBytes = 18_350_000
 
 	// The fixture's mark never returns from the text "loop".
 	suiteText = `
