@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,7 +30,8 @@ func Export(ctx context.Context, out io.Writer, dir string, options Options) err
 	if r.Partial != "" {
 		options.note("the run did not finish, so these are the failures up to there")
 	}
-	path, earlier, err := fileToExport(r, options.Data)
+	files := table.Files(r.Data.Files)
+	path, earlier, err := fileToExport(files, options.Data)
 	if err != nil {
 		return invalid.Mark(err)
 	}
@@ -52,7 +54,7 @@ func Export(ctx context.Context, out io.Writer, dir string, options Options) err
 	defer d.Close()
 	cases, err := failuresByRow(dir, r, options, func(c *report.Case) bool {
 		c.Row -= skipped
-		return len(r.Data.Files) == 1 || c.File == path
+		return len(files) == 1 || c.File == path
 	})
 	if err != nil {
 		return invalid.Mark(err)
@@ -71,8 +73,9 @@ func (o Options) dataset(path string) filter.Config {
 }
 
 // fileToExport returns one file of a run's data, and those that were read before it.
-func fileToExport(r *report.Report, given []string) (path string, earlier []string, err error) {
-	switch files := r.Data.Files; {
+func fileToExport(files, given []string) (path string, earlier []string, err error) {
+	named := slices.IndexFunc(files, func(file string) bool { return len(given) == 1 && filepath.Clean(file) == filepath.Clean(given[0]) })
+	switch {
 	case len(given) > 1:
 		return "", nil, errors.New("only one file at a time can be exported")
 	case len(files) == 0:
@@ -80,13 +83,13 @@ func fileToExport(r *report.Report, given []string) (path string, earlier []stri
 	case len(files) == 1 && len(given) == 1:
 		return given[0], nil, nil
 	case len(files) == 1 && files[0] == "-":
-		return "", nil, errors.New("the run read standard input; name the same data after the run's folder")
+		return "", nil, errors.New("the run read standard input, or rows from Python; name a file of the same rows after the run's folder")
 	case len(files) == 1:
 		return files[0], nil, nil
-	case len(given) == 0 || !slices.Contains(files, given[0]):
+	case named < 0:
 		return "", nil, fmt.Errorf("the run read several files; name one of them after the run's folder: %s", strings.Join(files, ", "))
 	default:
-		return given[0], files[:slices.Index(files, given[0])], nil
+		return files[named], files[:named], nil
 	}
 }
 
@@ -102,6 +105,10 @@ func countRows(ctx context.Context, r *report.Report, path string, options Optio
 // openData reads a file as the run did.
 func openData(r *report.Report, path string, options Options) (*filter.Dataset, error) {
 	s := &suite.Suite{Task: r.Task, Data: dataOf(r.Data.Reading)}
+	// Python pipes its rows as JSON Lines, but saves them in any format.
+	if path != "-" && slices.Equal(r.Data.Files, []string{"-"}) && s.Data.Format == table.JSONLines {
+		s.Data.Format = ""
+	}
 	if isChat := s.Data.Messages != ""; !isChat {
 		s.Data.Input = r.Data.Inputs
 	}

@@ -84,6 +84,18 @@ func expand(paths []string, copies Copies) ([]string, error) {
 	return found, nil
 }
 
+// Files returns the files that the paths stand for. A path that finds none is kept as it is.
+func Files(paths []string) (files []string) {
+	for _, path := range paths {
+		found, err := expand([]string{path}, nil)
+		if err != nil {
+			found = []string{path}
+		}
+		files = append(files, found...)
+	}
+	return files
+}
+
 func pathError(path string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return &Error{File: path, Message: "no such file"}
