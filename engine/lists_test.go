@@ -206,6 +206,17 @@ func TestTheLastTurnOfAFineTuningFileIsExpected(t *testing.T) {
 	}
 }
 
+func TestRolesAreReadInAnyCase(t *testing.T) {
+	lines := []string{
+		line("messages", []any{turn("user", "a dull film"), turn("User ", "a good film"), turn("ASSISTANT", "positive")}),
+		line("messages", []any{turn("Human", "a good film"), turn("Assistant", "positive")}),
+	}
+	r := run(t, classifier+"[[test]]\nassert = 'input == \"a good film\" and expected == \"positive\" and last(messages).role == \"user\"'", lines, keyword(), engine.Options{})
+	if r.Tests[0].Passed != 2 {
+		t.Errorf("got %s", r.stable())
+	}
+}
+
 func TestAColumnNamedMessagesIsNoChatWhereItWasAnInputOrBesideOne(t *testing.T) {
 	for _, test := range []struct{ data, row, want string }{
 		{"", line("messages", "good day"), "good day"},

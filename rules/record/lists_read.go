@@ -176,17 +176,29 @@ func (e Entry) IsUsers() bool {
 // turnOf also reads ShareGPT's from and value.
 func turnOf(item any) map[string]any {
 	object, _ := value.Plain(item).(map[string]any)
-	role, _ := object["from"].(string)
-	if role == "" || object["role"] != nil {
+	if role, _ := object["role"].(string); role != usualRole(role) {
+		object = maps.Clone(object)
+		object["role"] = usualRole(role)
+	}
+	from, _ := object["from"].(string)
+	if from == "" || object["role"] != nil {
 		return object
 	}
-	switch role {
-	case "human":
-		role = "user"
-	case "gpt":
-		role = "assistant"
+	return map[string]any{"role": usualRole(from), "content": object["value"]}
+}
+
+// usualRole spells a role as APIs do. Otherwise a turn of "User" would go unperturbed, and the
+// answer in a last turn of "Assistant" would be sent to the model.
+func usualRole(role string) string {
+	switch lower := strings.ToLower(strings.TrimSpace(role)); lower {
+	case "user", "human":
+		return "user"
+	case "assistant", "gpt":
+		return "assistant"
+	case "system", "tool":
+		return lower
 	}
-	return map[string]any{"role": role, "content": object["value"]}
+	return role
 }
 
 func replyOf(turn Entry) any {
