@@ -33,6 +33,17 @@ def test_an_estimator_gives_its_probabilities(rows: Rows, estimator: Any) -> Non
     ]
 
 
+def test_a_classifier_is_not_judged_as_free_text(rows: Rows, estimator: Any) -> None:
+    with pytest.raises(jostle.SuiteError, match='set task = "classification"'):
+        jostle.run({"test": [{"perturb": "add_typo"}]}, data=rows, model=estimator)
+
+
+def test_a_result_is_no_baseline(rows: Rows, estimator: Any) -> None:
+    earlier: Any = jostle.run(suite("classification"), data=rows, model=estimator)
+    with pytest.raises(jostle.SuiteError, match="had as out="):
+        jostle.run(suite("classification"), data=rows, baseline=earlier)
+
+
 class Unchanged(BaseEstimator):  # type: ignore[misc]
     """Learns nothing, so scikit-learn takes a pipeline that ends with it to be unfitted."""
 

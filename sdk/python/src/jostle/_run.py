@@ -59,6 +59,8 @@ def run(
     """
     if any(bound is not None and bound < 1 for bound in (limit, max_calls)):
         raise SuiteError("limit and max_calls must be at least 1")
+    if not isinstance(baseline, str | os.PathLike | None):
+        raise SuiteError("baseline must be the folder that an earlier run had as out=")
     functions = Functions(perturbations, checks)
     job = job_of(suite, set or {}, functions)
     job["only"] = [only] if isinstance(only, str) else list(only)

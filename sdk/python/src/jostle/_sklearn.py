@@ -32,6 +32,11 @@ def predict(
         for transformer in transformers:
             if transformer not in (None, "passthrough"):
                 features = transformer.transform(features)
+    # As free text, two labels that share most of their words would agree.
+    if task == "generation" and hasattr(estimator, "classes_"):
+        raise SuiteError(
+            'the estimator is a classifier: set task = "classification" in the suite'
+        )
     outputs = as_list(estimator.predict(features))
     probabilities = (
         estimator.predict_proba(features)
