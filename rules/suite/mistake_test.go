@@ -64,6 +64,7 @@ task = "clasification" => did you mean "classification"?
 [plugins.a] ¶ url = "https://example.com/a.wasm" => needs sha256
 [plugins.a] ¶ path = "a" ¶ memory = "lots" => a size such as
 [defaults] ¶ assert = "true" => it belongs in a [[test]]
+[[test]] ¶ assert = 'output.contains("x")' => values have no methods
 [test] ¶ [test] => start each test with [[test]]
 [[test]] ¶ value = "\d" => 'single quotes'
 [[test]] ¶ perturb =` + "\u00a0" + `"leet" => no-break space

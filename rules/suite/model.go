@@ -142,6 +142,7 @@ func (c *compiler) model(at *source.Node, name string) *Model {
 	} else if at.Fields["type"].Value == pluginType {
 		others = append(others, "name")
 	}
+	checked.Keys = slices.DeleteFunc(slices.Clone(checked.Keys), func(key string) bool { return c.requestField(at.Fields[key], key, where, adapter) })
 	f := c.read(&checked, where, modelKeys(), others...)
 	m := &Model{
 		Adapter: adapter, Labels: get[map[string]string](f, "labels"), Prompt: c.prompt(f.table("prompt")),
@@ -174,6 +175,23 @@ func (c *compiler) model(at *source.Node, name string) *Model {
 	return m
 }
 
+// requestField reports a key that is written where the API's request has it, and says where jostle does.
+func (c *compiler) requestField(at *source.Node, key, where string, adapter sdk.Adapter) bool {
+	takes := func(name string) bool { return slices.Contains(paramNames(adapter.Params), name) }
+	sampling := []string{"temperature", "top_p", "max_tokens", "max_completion_tokens", "seed", "stop", "response_format", "tool_choice", "reasoning_effort"}
+	switch {
+	case takes(key):
+		return false
+	case key == "model" && takes("name"):
+		c.mistake(at, `unknown key "model"%s; did you mean "name"?`, where)
+	case slices.Contains(sampling, key) && takes("params"):
+		c.mistake(at, "unknown key %q%s; it belongs in params, as in params = { %[1]s = ... }", key, where)
+	default:
+		return false
+	}
+	return true
+}
+
 func (c *compiler) adapter(at *source.Node, where string) (sdk.Adapter, bool) {
 	var names []string
 	node := at.Fields["type"]
@@ -189,6 +207,8 @@ func (c *compiler) adapter(at *source.Node, where string) (sdk.Adapter, bool) {
 	case c.catalogue.Partial:
 	case node == nil || node.IsNull():
 		c.mistake(at, "type is missing%s; choose from %s", where, strings.Join(names, ", "))
+	case slices.Contains([]any{"ollama", "vllm", "azure", "openrouter", "litellm", "anthropic", "gemini"}, readText(node)):
+		c.mistake(node, `unknown model type %q; use type = "openai", with base_url set to its OpenAI-compatible address`, readText(node))
 	case readText(node) != nil:
 		c.unknown(node, "model type", readText(node).(string), "", append(names, pluginType))
 	}

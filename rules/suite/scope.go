@@ -174,6 +174,9 @@ func (s caseScope) resolveOn(path []string, guarded bool, side func(*Case) *Side
 	case s.recorded(name):
 		return s.columnVariable(name, guarded, row), 1, nil
 	}
+	if model := s.suite.Model; name == "cost" && !guarded && !s.catalogue.Partial && model != nil && model.Price == nil {
+		return expression.Variable{}, 0, errors.New("cost needs a price in [model], as in price = { input = 0.15, output = 0.6 } for a million tokens")
+	}
 	add(&s.test.names.seen, name)
 	if s.where {
 		add(&s.test.names.where, name)

@@ -31,7 +31,7 @@ type kitRun struct {
 
 func (k *kit) run(ctx context.Context) (texts []string, err error) {
 	var r *report.Report
-	out := output{format: "text", out: k.Run.Out, baseline: k.Run.Baseline, strict: k.Run.Strict}
+	out := output{format: "text", out: k.Run.Out, baseline: k.Run.Baseline, strict: k.Run.Strict, someTests: len(k.Job.Only) > 0}
 	if out.out == "" {
 		out.out, out.withoutViews = filepath.Join(k.dir, kitRecord), true
 	}

@@ -184,6 +184,7 @@ func (d *delivery) deliver(ctx context.Context, produce func(cell int) (*report.
 			if err := d.baselines[i].compare(cell); err != nil {
 				return job.Invalid(fmt.Errorf("--baseline: %w", err))
 			}
+			d.output.dropUnchosen(r.Comparison)
 		}
 	}
 	m, err := report.NewMatrix(d.cells)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/jostle/jostle/cmd/internal/job"
 	"github.com/jostle/jostle/cmd/internal/outdir"
@@ -23,6 +24,8 @@ type output struct {
 	strict                bool
 	// withoutViews keeps only the run's record in out.
 	withoutViews bool
+	// someTests says that --only chose the tests.
+	someTests bool
 }
 
 func (o *output) addFormatFlags(cmd *cobra.Command) {
@@ -41,6 +44,13 @@ func (o *output) addFlags(cmd *cobra.Command) {
 
 func (a *app) options(o output) engine.Options {
 	return engine.Options{Strict: o.strict, Stdin: a.stdin, Log: a.messages.log, Progress: a.messages.progress}
+}
+
+// dropUnchosen keeps the tests that --only left out from being called removed.
+func (o output) dropUnchosen(c *report.Comparison) {
+	if o.someTests && c != nil {
+		c.Tests = slices.DeleteFunc(c.Tests, func(t report.TestChange) bool { return t.Change == report.Removed })
+	}
 }
 
 // deliver makes a report with produce, stores and prints it, and returns the error for its verdict.
@@ -75,6 +85,7 @@ func (a *app) deliver(o output, produce func(engine.Options) (*report.Report, er
 			return job.Invalid(fmt.Errorf("--baseline: %w", err))
 		}
 		r.Comparison.Before.Name = o.baseline
+		o.dropUnchosen(r.Comparison)
 	}
 	if dir != nil && !r.DryRun {
 		finish := dir.Finish

@@ -56,6 +56,7 @@ func newRunCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		out.someTests = len(j.Only) > 0
 		withFlags := func(options engine.Options) engine.Options {
 			options.Jobs, options.MaxCalls, options.Shard = jobs, maxCalls, part
 			options.DryRun, options.EarlyStop = dryRun, earlyStop

@@ -131,6 +131,9 @@ func (j Job) load(ctx context.Context) (*Loaded, error) {
 	}
 	l := &Loaded{job: j, notes: source.Notes}
 	if l.document, err = suite.Parse(source.Name, source.Text); err != nil {
+		if namedLikeData(source.Name) {
+			err = fmt.Errorf("%s looks like data, and %s", source.Name, dataAfterSuite)
+		}
 		return nil, err
 	}
 	if j.Model != "" {

@@ -6,10 +6,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/jostle/jostle/rules/importer"
 	"github.com/jostle/jostle/rules/suite"
 )
+
+const dataAfterSuite = "data goes after the suite: jostle run SUITE DATA"
+
+func namedLikeData(path string) bool {
+	return slices.Contains([]string{".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".conll", ".gz"}, filepath.Ext(path))
+}
 
 // Source is the text of a suite, with the name to parse it under.
 type Source struct {
@@ -34,7 +41,7 @@ func ReadSource(path string) (Source, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, DefaultSuite)
 	}
-	text, err := suite.ReadFile(path, maxSuiteFileBytes, "data goes after the suite: jostle run SUITE DATA")
+	text, err := suite.ReadFile(path, maxSuiteFileBytes, dataAfterSuite)
 	if errors.Is(err, fs.ErrNotExist) {
 		return templateSource(path)
 	}

@@ -68,6 +68,9 @@ func (r *rewriter) function(node ast.Node, name string, args []ast.Node) operand
 			return r.mistake("unknown function %q; did you mean %q?", name, known)
 		}
 	}
+	if owner, _, isDotted := strings.Cut(name, "."); isDotted && slices.Contains([]string{"input", "output", "expected"}, owner) {
+		return r.mistake(`unknown function %q; values have no methods, so write as in lower(%s) or %[2]s contains "x"`, name, owner)
+	}
 	if plugin, _, isDotted := strings.Cut(name, "."); isDotted && near.Name(name, r.functionNames()) == "" {
 		return r.mistake("unknown function %q; it needs a [plugins.%s] that offers this check", name, plugin)
 	}

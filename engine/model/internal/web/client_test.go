@@ -54,6 +54,7 @@ func TestStatuses(t *testing.T) {
 		{status: 402, kind: sdk.Fatal, says: "credit"},
 		{status: 403, kind: sdk.Misconfigured},
 		{status: 404, body: `{"detail":"Not here"}`, kind: sdk.Misconfigured, says: "Not here. Check url"},
+		{status: 404, body: `{"error":{"message":"Unknown","code":"model_not_found"}}`, kind: sdk.Misconfigured, says: "Check the model's name"},
 		{status: 408, kind: sdk.Transient},
 		{status: 409, kind: sdk.Transient},
 		{status: 422, body: `{"detail":[{"loc":"text"}]}`, kind: sdk.Refused, says: `"loc":"text"`},

@@ -50,6 +50,9 @@ func (c *Client) rejected(response *http.Response, path string, data []byte, bod
 	if path != "" {
 		addressAdvice = "Check " + c.key + ", to which /" + path + " is added, and the other keys of [model]"
 	}
+	if slices.Contains(codes, "model_not_found") {
+		addressAdvice = "Check the model's name in [model]"
+	}
 	failure := remote.Rejection(status, response.Header.Get, data, c.served.Load(), said, keyAdvice, addressAdvice)
 	if status == http.StatusInternalServerError {
 		failure.Err = InternalError{failure.Err}
