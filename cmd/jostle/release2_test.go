@@ -74,10 +74,11 @@ func (f storedFolder) read(name string) []byte {
 	return content
 }
 
-// keeps fails unless the JSON values in now have all that those of a stored file have, but for the keys left out.
-func (f storedFolder) keeps(name string, now []byte, leftOut ...string) {
+// keeps fails unless the JSON values in now have all that those of a stored file have. The keys
+// that may differ need only be there.
+func (f storedFolder) keeps(name string, now []byte, mayDiffer ...string) {
 	f.Helper()
-	for _, place := range lost("", f.values(f.read(name)), f.values(now), leftOut) {
+	for _, place := range lost("", f.values(f.read(name)), f.values(now), mayDiffer) {
 		f.Errorf("%s: %s", name, place)
 	}
 }
@@ -95,24 +96,23 @@ func (f storedFolder) values(text []byte) (values []any) {
 }
 
 // lost lists the places of stored that now lacks, or has another value in. It may have further keys.
-func lost(place string, stored, now any, leftOut []string) (places []string) {
+func lost(place string, stored, now any, mayDiffer []string) (places []string) {
 	switch stored := stored.(type) {
 	case map[string]any:
 		object, _ := now.(map[string]any)
 		for key, member := range stored {
 			switch kept, has := object[key]; {
-			case slices.Contains(leftOut, key):
-			case has:
-				places = append(places, lost(place+"."+key, member, kept, leftOut)...)
-			default:
-				places = append(places, place+"."+key+" is gone")
+			case !has || length(kept) < length(member):
+				places = append(places, place+"."+key+" is gone, or shorter")
+			case !slices.Contains(mayDiffer, key):
+				places = append(places, lost(place+"."+key, member, kept, mayDiffer)...)
 			}
 		}
 		return places
 	case []any:
 		if list, _ := now.([]any); len(list) == len(stored) {
 			for i := range stored {
-				places = append(places, lost(fmt.Sprintf("%s[%d]", place, i), stored[i], list[i], leftOut)...)
+				places = append(places, lost(fmt.Sprintf("%s[%d]", place, i), stored[i], list[i], mayDiffer)...)
 			}
 			return places
 		}
@@ -129,11 +129,16 @@ func lost(place string, stored, now any, leftOut []string) (places []string) {
 	return []string{fmt.Sprintf("%s was %v, and is %v", place, stored, now)}
 }
 
+func length(value any) int {
+	list, _ := value.([]any)
+	return len(list)
+}
+
 // keepsRun compares a run that was made again, in the folder again, with the stored one.
-func (f storedFolder) keepsRun(leftOut ...string) {
+func (f storedFolder) keepsRun(mayDiffer ...string) {
 	f.Helper()
 	for _, name := range filesIn(f.T, filepath.Join(f.dir, "run")) {
-		f.keeps(filepath.Join("run", name), f.read(filepath.Join("again", name)), slices.Concat(reworded, leftOut)...)
+		f.keeps(filepath.Join("run", name), f.read(filepath.Join("again", name)), slices.Concat(reworded, mayDiffer)...)
 	}
 }
 
@@ -199,7 +204,7 @@ func writeBack(w *bytes.Buffer, dir, name string) (read bool, err error) {
 }
 
 func TestSecondReleaseRunsCompareAndMerge(t *testing.T) {
-	for _, name := range strings.Fields("chats groups holes judged multi-label options overlap passages recorded search") {
+	for _, name := range strings.Fields("chats groups holes judged multi-label numbers options overlap passages recorded search unread-sets") {
 		t.Run(name, func(t *testing.T) {
 			f := openStored(t, "runs/"+name)
 			f.keeps("run/report.json", f.jostle("compare run run"))
