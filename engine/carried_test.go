@@ -112,12 +112,15 @@ func TestCasesCarryEveryMatch(t *testing.T) {
 func TestTheRowsWithAWrongAnswerAreRecorded(t *testing.T) {
 	lines := append(reviews(15), line("text", "no label"))
 	for all, want := range map[bool]int{false: 3, true: 15} {
-		if r := run(t, classifier+"[[test]]\nassert = 'true'", lines, keyword(), engine.Options{AllCases: all}); len(r.rows) != want {
+		if r := run(t, classifier+"[[test]]\nassert = 'true'", lines, keyword(), engine.Options{AllCases: all, WrongRows: true}); len(r.rows) != want {
 			t.Errorf("with all cases %t, %d rows are recorded, want %d", all, len(r.rows), want)
 		}
 	}
+	if r := run(t, classifier+"[[test]]\nassert = 'true'", lines, keyword(), engine.Options{}); len(r.rows) != 0 {
+		t.Errorf("a recorder that knows only the rows of speech got %d", len(r.rows))
+	}
 	quiz := []string{line("question", "Which?", "options", []string{"x", "y", "z"}, "answer", "C", "output", "A")}
-	if row := run(t, "task = 'multiple-choice'\n[[test]]", quiz, nil, engine.Options{}).rows[0]; row.ChosenPosition != 1 || row.RightPosition != 3 {
+	if row := run(t, "task = 'multiple-choice'\n[[test]]", quiz, nil, engine.Options{WrongRows: true}).rows[0]; row.ChosenPosition != 1 || row.RightPosition != 3 {
 		t.Errorf("got %s", asJSON(row))
 	}
 }

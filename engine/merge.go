@@ -60,8 +60,8 @@ func Merge(dirs []string, options Options) (*report.Report, error) {
 		return r, nil
 	}
 	err = mergeCases(shards, totals, scorer.Files(), options.Recorder)
-	if err == nil {
-		// Outside speech, a shard that has no wrong answer has no rows.
+	if err == nil && (spec.KeepsRows || options.WrongRows) {
+		// Where only wrong rows are kept, a shard may have none.
 		withRows := slices.DeleteFunc(slices.Clone(shards), func(s *shard) bool {
 			_, err := os.Stat(filepath.Join(s.dir, report.RowsFile))
 			return !spec.KeepsRows && errors.Is(err, fs.ErrNotExist)

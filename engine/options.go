@@ -73,6 +73,9 @@ type Options struct {
 	// Recorder, if set, gets the failed and broken cases or, with AllCases, all of them.
 	Recorder Recorder
 	AllCases bool
+	// WrongRows has the Recorder get, for labels and options, each unperturbed row that was answered wrongly or,
+	// with AllCases, each. The page's confusion matrix leads to them.
+	WrongRows bool
 	// Outputs, if set, gets each row that a test judged, passed or not, with the answer to it as it
 	// stands. It is called as a Recorder is.
 	Outputs func(*report.Case) error
@@ -98,8 +101,7 @@ type Cache interface {
 type Recorder interface {
 	// Case takes a line of cases.jsonl.
 	Case(*report.Case) error
-	// Row takes a line of rows.jsonl: each unperturbed row of a speech task and, for labels and options,
-	// each that was answered wrongly (with AllCases, each).
+	// Row takes a line of rows.jsonl: each unperturbed row of a speech task, or those of Options.WrongRows.
 	Row(*report.Case) error
 	// File takes a further file of the run's folder, named with slashes.
 	File(name string, data []byte) error
@@ -152,6 +154,7 @@ func (o Options) settings(plugins string) pipeline.Settings {
 	return pipeline.Settings{
 		Limit: o.Limit, Jobs: o.Jobs, Shrink: o.Shrink, Shard: o.Shard.Index, Shards: o.Shard.Count,
 		AllCases: o.AllCases || o.Outputs != nil, DryRun: o.DryRun, EarlyStop: o.EarlyStop && !o.DryRun, Plugins: plugins,
+		WrongRows: o.WrongRows,
 	}
 }
 

@@ -208,11 +208,16 @@ func (p *pairing) findFixed(c *Case) {
 		p.change.Fixed++
 		p.rowChanges[c.Row]--
 		// A test that has begun to redact must not show the earlier run's texts.
-		if p.laterRedacted > 0 && p.laterOpen == 0 && !c.Redacted {
+		if p.laterRedacts() && !c.Redacted {
 			c = &Case{Test: c.Test, Row: c.Row, Variant: c.Variant, Verdict: c.Verdict, File: c.File, Line: c.Line, Redacted: true}
 		}
 		p.change.fixed = keepCase(p.change.fixed, c)
 	}
+}
+
+// laterRedacts goes by the cases for a report of the first release, which does not say.
+func (p *pairing) laterRedacts() bool {
+	return p.after.Redact || p.laterRedacted > 0 && p.laterOpen == 0
 }
 
 func keepCase(cases []Case, c *Case) []Case {

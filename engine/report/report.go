@@ -160,6 +160,8 @@ type Test struct {
 	Verdict Verdict `json:"verdict,omitempty"`
 	// Severity is error or warning.
 	Severity string `json:"severity"`
+	// Redact says that the test keeps its rows' text out of reports.
+	Redact bool `json:"redact,omitempty"`
 	// Reason explains a verdict other than pass.
 	Reason string `json:"reason,omitempty"`
 	Counts

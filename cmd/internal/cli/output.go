@@ -43,7 +43,7 @@ func (o *output) addFlags(cmd *cobra.Command) {
 }
 
 func (a *app) options(o output) engine.Options {
-	return engine.Options{Strict: o.strict, Stdin: a.stdin, Log: a.messages.log, Progress: a.messages.progress}
+	return engine.Options{Strict: o.strict, WrongRows: true, Stdin: a.stdin, Log: a.messages.log, Progress: a.messages.progress}
 }
 
 // dropUnchosen keeps the tests that --only left out from being called removed.

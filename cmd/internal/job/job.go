@@ -109,6 +109,7 @@ func (l *Loaded) Complete(options *engine.Options) (closeCache func(), err error
 	options.Plugins.Log = func(plugin, line string) { log(plugin + ": " + line) }
 	options.Data, options.Only, options.Limit = j.Data, j.Only, j.Limit
 	options.Shrink, options.AllCases, options.Resume = j.Shrink, j.AllCases, j.Resume
+	options.WrongRows = true
 	dir := CacheDir()
 	if dir == "" && j.Resume {
 		return nil, Invalid(errors.New("--resume needs a cache, and this user has no cache folder; set JOSTLE_CACHE_DIR"))

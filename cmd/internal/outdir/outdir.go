@@ -30,8 +30,10 @@ type Dir struct {
 	created string
 	// setAside says that path has moved to the folder for a partial run.
 	setAside bool
-	earlier  manifest
-	files    map[string]*stagedFile
+	// dropsRows says that a file of the user's stands where rows.jsonl would.
+	dropsRows bool
+	earlier   manifest
+	files     map[string]*stagedFile
 	// err is the first failure, after which the run is no longer whole.
 	err error
 	// open makes a staged file; tests put a full disk here.
@@ -88,6 +90,10 @@ func (d *Dir) Case(c *report.Case) error { return d.failed(c.WriteJSON(d.files[r
 // Row adds a line to rows.jsonl.
 func (d *Dir) Row(c *report.Case) error {
 	if d.files[report.RowsFile] == nil {
+		// Outside speech the rows serve only the page's links, and the user's data may well have this name.
+		if d.dropsRows = d.dropsRows || c.Speech == nil && d.claim(report.RowsFile) != nil; d.dropsRows {
+			return nil
+		}
 		_, err := d.create(report.RowsFile)
 		if err == nil && c.Speech != nil {
 			// A speech run should not learn only at its end that its files have no place.

@@ -31,6 +31,7 @@ type Settings struct {
 	Limit, Jobs, Shrink         int
 	Shard, Shards               int
 	AllCases, DryRun, EarlyStop bool
+	WrongRows                   bool
 	// Plugins has NAME=FINGERPRINT for each plugin, parted by spaces.
 	Plugins string
 	// Checks are the host's and the plugins', of which some take batches.

@@ -182,6 +182,7 @@ func (p *Plan) tallyPlan(t *suite.Test) tally.Plan {
 		Header: report.Test{Name: t.Name, Prob: t.Prob, Repeat: t.Repeat, Severity: "error", Threshold: t.Threshold, MinPassRate: t.MinPassRate},
 		Skip:   t.Skip, MinCases: t.MinCases, MaxErrorRate: t.MaxErrorRate, Gate: t,
 	}
+	plan.Header.Redact = t.Redact
 	if t.Warning {
 		plan.Header.Severity = "warning"
 	}

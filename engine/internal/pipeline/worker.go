@@ -150,7 +150,7 @@ func (p *Plan) keepsRow(item *task.Item) bool {
 	if !p.Spec.KeepsMistakes {
 		return p.Spec.KeepsRows
 	}
-	if item.Expected == nil || !p.answered() {
+	if !p.WrongRows || item.Expected == nil || !p.answered() {
 		return false
 	}
 	return p.AllCases || item.Answer.Err != nil || !p.Scorer.Correct(item)
