@@ -130,7 +130,7 @@ func expectLabelSet(item *Item) error {
 	if s == nil {
 		return nil
 	}
-	if flags, isObject := item.Expected.(map[string]any); item.Expected == nil || isObject && allNull(flags) {
+	if flags, isObject := Held(item.Expected).(map[string]any); item.Expected == nil || isObject && allNull(flags) {
 		item.Expected = nil
 		return nil
 	}

@@ -184,6 +184,9 @@ func scoredForm(labels []string, numbers []any) (setForm, error) {
 }
 
 func (s *LabelSets) readObject(object map[string]any) (setForm, error) {
+	if allNull(object) {
+		return setForm{}, errNoSet
+	}
 	names, hasNames := value.Plain(object["labels"]).([]any)
 	if numbers, hasNumbers := value.Plain(object["scores"]).([]any); hasNames && hasNumbers {
 		// The zero-shot pipeline gives two lists.

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -60,6 +61,8 @@ func TestWhatIsNoSet(t *testing.T) {
 		forms []any
 	}{
 		{plain, "not a list of labels", []any{nil, "[", `["a", "b`, `{"a": 0.`, `{"a": "high"}`, `[["a"], ["b"]]`, []any{"a", nil}, `[{"label": "a", "score": 1}, {"label": "b"}]`}},
+		{plain, "not a list of labels", []any{`{"labels": null}`, `{"error": null}`, map[string]any{"a": nil, "b": nil}}},
+		{NewLabelSets([]string{"a", "b"}, "", new(0.5), nil), "not", []any{[]any{math.NaN(), 0.1}, map[string]any{"a": math.NaN()}, `{"a": NaN, "b": NaN}`}},
 		{plain, "flags without names", []any{"[0, 0]", "[1, 0, 1]", []any{true}}},
 		{plain, "scores without names", []any{0.7, "[0.1, 0.9]"}},
 		{plain, "cutoff = 0 for logits", []any{`{"a": 3.5}`}},
@@ -84,6 +87,15 @@ func TestScoresDecideWithoutAnOutputOrUnderACutoff(t *testing.T) {
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestFlagsThatAreAllNullExpectNothing(t *testing.T) {
+	for _, expected := range []any{map[string]any{"a": nil}, `{"a": null, "b": null}`} {
+		item := Item{Sets: NewLabelSets(nil, "", nil, nil), Expected: expected}
+		if err := TaskNamed(MultiLabel).Expect(&item); err != nil || item.Expected != nil {
+			t.Errorf("%v gives %v, %v", expected, item.Expected, err)
 		}
 	}
 }
