@@ -69,6 +69,19 @@ func TestAKeptSecretIsKnownByItsColumn(t *testing.T) {
 	same(t, asJSON(r.cases[0].Columns), `{"api_key":"********************"}`)
 }
 
+func TestASecretThatARuleMatchedIsKnownByItsColumn(t *testing.T) {
+	lines := []string{line("output", "bad", "api_key", "k8Zq2Lw9Xv4Rt7Yb1Nm5", "meta", map[string]any{"password": "k8Zq2Lw9Xv4Rt7Yb1Nm6"})}
+	r := run(t, `[[test]]
+assert = 'not has_secret(output)'
+[[test]]
+assert = 'not (row.api_key contains "Z")'
+[[test]]
+assert = 'not (output contains "bad" or row.meta.password contains "Z")'
+`, lines, nil, engine.Options{})
+	same(t, r.cases[0].Span.Text, strings.Repeat("*", 20))
+	lacks(t, r.stable()+asJSON(r.cases), "k8Zq2")
+}
+
 func TestCasesCarryTheScoreOfEachLabel(t *testing.T) {
 	r := run(t, classifier+"[[test]]\nperturb = 'uppercase'", []string{line("text", "good food")}, keyword(), engine.Options{Shrink: 1})
 	c := r.cases[0]

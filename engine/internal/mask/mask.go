@@ -152,6 +152,16 @@ func (mask Masker) member(key string, value any) any {
 	return behindKey.Value(value)
 }
 
+// Matched masks the texts in which a rule matched as members of their row, since a column's name may give a secret away.
+func (mask Masker) Matched(c *report.Case) {
+	if c.Span != nil {
+		c.Span.Text = mask.member(c.Span.Column, c.Span.Text).(string)
+	}
+	for i, found := range c.Matches {
+		c.Matches[i].Text = mask.member(found.Column, found.Text).(string)
+	}
+}
+
 // other masks a number, or a type of an adapter's own, as a report writes it.
 func (mask Masker) other(value any) any {
 	written, err := json.Marshal(value)

@@ -51,6 +51,7 @@ func describe(ctx context.Context, e *evaluator, r *row, o *outcome, redact bool
 	} else if item.Original != nil {
 		c.Input, c.Edits = masker.Edited(item.Original.Inputs, item.Edits)
 	}
+	masker.Matched(c)
 	masker.Fields(c)
 	return c
 }
