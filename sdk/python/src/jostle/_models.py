@@ -2,12 +2,14 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from typing import Any
 
 from . import _sklearn, _transformers
 from ._errors import SuiteError
 from ._json import is_a
+from ._names import Namer
 from ._suite import setting
 
 Request = dict[str, Any]
@@ -44,7 +46,10 @@ class Model:
             )
         replies = self.predict(self.subject, about["task"], about["inputs"], requests)
         if self.label_names and about["task"] in _TASKS_OF_LABELS:
-            return [_with_names(reply, self.label_names) for reply in replies]
+            # Only a function is free to write a set as flags or scores.
+            takes_flags = about["task"] == "multi-label" and self.predict is _call
+            namer = Namer(self.label_names, takes_flags)
+            return [namer.reply(reply) for reply in replies]
         return replies
 
 
@@ -86,7 +91,7 @@ def _call(
         )
     if hasattr(answers, "tolist"):
         answers = answers.tolist()
-    if isinstance(answers, str | Mapping) or not isinstance(answers, Iterable):
+    if not _has_answers_in_order(answers):
         raise TypeError(
             f"the model gets a list of inputs and must return a list, not {type(answers).__name__}"
         )
@@ -96,6 +101,13 @@ def _call(
             f"the model got {len(requests)} inputs and returned {len(replies)} answers"
         )
     return replies
+
+
+def _has_answers_in_order(answers: object) -> bool:
+    """A set has no order, and a frame yields its columns."""
+    if isinstance(answers, str | bytes | Mapping | AbstractSet):
+        return False
+    return isinstance(answers, Iterable) and not hasattr(answers, "columns")
 
 
 def _input(request: Request) -> Any:
@@ -127,23 +139,3 @@ def _reply(answer: Any, task: str) -> Reply:
 
 def _item(value: Any) -> Any:
     return value.item() if hasattr(value, "item") else value
-
-
-def _with_names(reply: Reply, names: Sequence[Any]) -> Reply:
-    def named(label: Any) -> Any:
-        label = label.tolist() if hasattr(label, "tolist") else label
-        if isinstance(label, list | tuple | set):
-            return [named(item) for item in label]
-        return (
-            names[label]
-            if isinstance(label, int) and 0 <= label < len(names)
-            else label
-        )
-
-    if "output" in reply:
-        reply["output"] = named(reply["output"])
-    if isinstance(reply.get("scores"), dict):
-        reply["scores"] = {
-            named(label): score for label, score in reply["scores"].items()
-        }
-    return reply

@@ -75,6 +75,8 @@ def _batching(pipeline: Any) -> dict[str, int]:
 def _classify(pipeline: Any, task: str, requests: list[Request]) -> list[Reply]:
     inputs = [_text_or_pair(request["input"]) for request in requests]
     options = _with_defaults(pipeline, truncation=True) | _batching(pipeline)
+    if task == "multi-label":
+        options |= _each_label_alone(pipeline)
     results = pipeline(inputs, top_k=None, **options)
     if task == "similarity":
         return [{"output": score["score"]} for (score,) in results]
@@ -82,6 +84,18 @@ def _classify(pipeline: Any, task: str, requests: list[Request]) -> list[Reply]:
         _ranked(task, {found["label"]: found["score"] for found in result})
         for result in results
     ]
+
+
+def _each_label_alone(pipeline: Any) -> dict[str, Any]:
+    """A softmax, which is the default, lets no two labels reach the cutoff."""
+    problem = pipeline.model.config.problem_type
+    if problem == "single_label_classification":
+        raise SuiteError(
+            'the model was trained to give exactly one label: set task = "classification"'
+        )
+    if problem == "regression":
+        return {}
+    return _with_defaults(pipeline, function_to_apply="sigmoid")
 
 
 def _text_or_pair(given: str | list[str]) -> str | dict[str, str]:
@@ -107,7 +121,8 @@ def _ranked(task: str, scores: dict[str, float]) -> Reply:
 def _classify_zero_shot(
     pipeline: Any, task: str, requests: list[Request]
 ) -> list[Reply]:
-    results = pipeline(_texts(requests), **_batching(pipeline))
+    options = _with_defaults(pipeline, multi_label=task == "multi-label")
+    results = pipeline(_texts(requests), **options, **_batching(pipeline))
     results = [results] if isinstance(results, dict) else results
     return [
         _ranked(task, dict(zip(result["labels"], result["scores"], strict=True)))
