@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/jostle/jostle/engine/internal/resend"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -29,7 +30,10 @@ func InBatches(ask predict) predict {
 func askSingly(ctx context.Context, ask predict, in []sdk.Request, out []sdk.Answer) {
 	crashes := 0
 	for i := range in {
-		err := ask(ctx, in[i:i+1], out[i:i+1])
+		err := resend.Await(ctx)
+		if err == nil {
+			err = ask(ctx, in[i:i+1], out[i:i+1])
+		}
 		if crashes++; !crashed(err) || refused(err) {
 			crashes = 0
 		}
@@ -37,7 +41,7 @@ func askSingly(ctx context.Context, ask predict, in []sdk.Request, out []sdk.Ans
 		if out[i].Err = cmp.Or(err, out[i].Err); err == nil || requestIsToBlame {
 			continue
 		}
-		// The server itself is at fault, so the rest are spared the call.
+		// The server is at fault or the budget is spent, so the rest are spared the call.
 		for rest := i; rest < len(in); rest++ {
 			out[rest].Err = err
 		}
