@@ -12,6 +12,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/jostle/jostle/engine/internal/finish"
+	"github.com/jostle/jostle/engine/internal/resend"
 	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
@@ -73,7 +74,7 @@ func (s *sender) send(ctx context.Context, requests []sdk.Request, answers []sdk
 	if s.startErr != nil {
 		return s.startErr
 	}
-	group, groupCtx := errgroup.WithContext(ctx)
+	group, groupCtx := errgroup.WithContext(resend.With(ctx, s.admitAgain))
 	waiting, emptied := context.WithCancel(groupCtx)
 	defer emptied()
 	q := &queue{sender: s, requests: requests, answers: answers, answered: answered, emptied: emptied}
@@ -134,7 +135,7 @@ func (s *sender) persist(ctx context.Context, requests []sdk.Request, answers []
 			answers[index] = replies[i]
 			if failure, ok := errors.AsType[*sdk.Failure](replies[i].Err); ok && failure.Kind == sdk.Transient {
 				again, after, last = append(again, index), max(after, failure.After), failure
-			} else if ok && failure.Kind != sdk.Refused {
+			} else if ok && failure.Kind != sdk.Refused || errors.Is(replies[i].Err, ErrMaxCalls) {
 				stop = replies[i].Err
 			}
 		}
@@ -164,15 +165,25 @@ func (s *sender) persist(ctx context.Context, requests []sdk.Request, answers []
 	}
 }
 
+// admitAgain counts an input that an adapter sends again by itself as a retry.
+func (s *sender) admitAgain(ctx context.Context) error {
+	if !s.shared.spendOnRetry(1) {
+		return ErrMaxCalls
+	}
+	return s.awaitTurn(ctx, 1)
+}
+
+func (s *sender) awaitTurn(ctx context.Context, inputs int) error {
+	if err := sleep(ctx, time.Until(time.Unix(0, s.quietUntil.Load()))); err != nil || s.limiter == nil {
+		return err
+	}
+	return sleep(ctx, s.limiter.ReserveN(time.Now(), inputs).Delay())
+}
+
 // call makes one call. What fails the whole batch comes back as the error of each answer.
 func (s *sender) call(ctx context.Context, requests []sdk.Request, first bool) ([]sdk.Answer, error) {
-	if err := sleep(ctx, time.Until(time.Unix(0, s.quietUntil.Load()))); err != nil {
+	if err := s.awaitTurn(ctx, len(requests)); err != nil {
 		return nil, err
-	}
-	if s.limiter != nil {
-		if err := sleep(ctx, s.limiter.ReserveN(time.Now(), len(requests)).Delay()); err != nil {
-			return nil, err
-		}
 	}
 	if first {
 		s.calls.Add(int64(len(requests)))
