@@ -116,6 +116,21 @@ def test_a_multi_label_estimator_has_scikit_learns_scores(
         jostle.run(suite("classification"), data=rows, model=model)
 
 
+def test_an_estimator_of_two_labels_is_read_under_either_naming() -> None:
+    texts = ["aa", "bb", "aa bb", "cc"]
+    truth = [[1, 0], [0, 1], [1, 1], [0, 0]]
+    model = make_pipeline(TfidfVectorizer(), OneVsRestClassifier(LinearSVC(C=20)))
+    model.fit(texts, truth)
+    for result in (
+        jostle.run(
+            suite("multi-label", data={"classes": ["a", "b"]}), data=texts, model=model
+        ),
+        jostle.run(suite("multi-label"), data=texts, model=model, label_names="ab"),
+    ):
+        outputs = [case["output"] for case in result.cases]
+        assert outputs == [["a"], ["b"], ["a", "b"], []]
+
+
 @pytest.fixture(scope="module")
 def tiny(rows: Rows) -> Any:
     """Makes pipelines of small random models."""
@@ -188,6 +203,33 @@ def test_a_zero_shot_pipeline_keeps_its_labels(tiny: Any) -> None:
         suite("classification"), data=["the film"], model=pipeline
     ).cases
     assert case["output"] == pipeline("the film")["labels"][0]
+
+
+def test_pipelines_score_each_of_several_labels_alone(tiny: Any) -> None:
+    def scores(pipeline: Any) -> Any:
+        result = jostle.run(suite("multi-label"), data=["the film"], model=pipeline)
+        return result.cases[0]["scores"]
+
+    kind = "BertForSequenceClassification"
+    pipeline = tiny("text-classification", kind, ["a", "b", "c"])
+    want = pipeline("the film", top_k=None, function_to_apply="sigmoid")
+    assert scores(pipeline) == pytest.approx(
+        {found["label"]: found["score"] for found in want}, abs=1e-4
+    )
+    pipeline.model.config.problem_type = "single_label_classification"
+    with pytest.raises(jostle.SuiteError, match="exactly one label"):
+        scores(pipeline)
+
+    pipeline = tiny(
+        "zero-shot-classification",
+        kind,
+        ["contradiction", "entailment"],
+        candidate_labels=["film", "meal", "hotel"],
+    )
+    want = pipeline("the film", multi_label=True)
+    assert scores(pipeline) == pytest.approx(
+        dict(zip(want["labels"], want["scores"], strict=True)), abs=1e-4
+    )
 
 
 def test_a_tagging_pipeline_gives_entities(tiny: Any) -> None:

@@ -87,8 +87,10 @@ def _label_sets(indicators: list[Any], probabilities: Any) -> list[dict[str, Any
         raise SuiteError(
             'for task = "multi-label", the estimator must predict a 0 or 1 for each label'
         )
+    # Where there are two classes, bare numbers would be read as flags.
     replies: list[dict[str, Any]] = [
-        {"output": [i for i, is_set in enumerate(row) if is_set]} for row in indicators
+        {"output": [{"label": i} for i, is_set in enumerate(row) if is_set]}
+        for row in indicators
     ]
     if probabilities is None:
         return replies
