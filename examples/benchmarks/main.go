@@ -16,7 +16,10 @@ func main() {
 	log.SetFlags(0)
 	names := os.Args[1:]
 	if len(names) == 0 {
-		names = []string{"langtest", "transformer", "python", "policy", "pypolicy", "serve", "detectors", "promptfoo", "plugins", "asr", "scale", "temporal"}
+		names = []string{
+			"langtest", "transformer", "python", "policy", "pypolicy", "serve", "detectors", "promptfoo",
+			"plugins", "asr", "scale", "temporal", "search", "load",
+		}
 	}
 	measure.Table("The machine", "Processor", "Cores", "System", "Go", "Python")
 	measure.Row("%s | %d | %s/%s | %s | %s",

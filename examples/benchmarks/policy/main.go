@@ -29,7 +29,7 @@ type bench struct {
 func main() {
 	var b bench
 	flag.IntVar(&b.rows, "rows", 100_000, "the rows of a timed run")
-	flag.IntVar(&b.rounds, "rounds", 5, "how often each program runs")
+	flag.IntVar(&b.rounds, "rounds", 15, "how often each program runs")
 	peers := flag.String("peers", "plain,opa,promptfoo", "the peers to run")
 	resources := flag.Bool("resources", true, "also measure cores, memory, start-up and size")
 	measure.Main(func(dir string) {

@@ -71,7 +71,7 @@ func main() {
 		measure.Check(os.WriteFile(filepath.Join(dir, "jostle.toml"), fmt.Appendf(nil, suite, *python, measure.Source("search/model.py"), *store, *budget), 0o644))
 		jostle := measure.Jostle(dir)
 		typos := run("typos.jsonl", jostle, "perturb", "add_typo", "rows.jsonl", "--count", typosPerWord, "--edits")
-		theirs := decode[outcome](run("peer.jsonl", *python, measure.Source("search/peer.py"), *store, "rows.jsonl", "typos.jsonl"))
+		theirs := measure.DecodeLines[outcome](run("peer.jsonl", *python, measure.Source("search/peer.py"), *store, "rows.jsonl", "typos.jsonl"))
 		run("summary.txt", jostle, "run", "jostle.toml", "rows.jsonl", "--out", "out", "--all-cases", "--no-cache")
 		ours := readCases(measure.Must(os.ReadFile(filepath.Join(dir, "out", "cases.jsonl"))), typos)
 
@@ -102,15 +102,6 @@ func imdbRows(count int) (rows []row) {
 	return rows
 }
 
-func decode[T any](lines []byte) (values []T) {
-	for line := range bytes.Lines(lines) {
-		var value T
-		measure.Check(json.Unmarshal(line, &value))
-		values = append(values, value)
-	}
-	return values
-}
-
 // readCases returns jostle's outcomes by row, and fails if it used a typo that the peer was not given.
 func readCases(cases, typos []byte) map[int]outcome {
 	type edited struct {
@@ -123,13 +114,13 @@ func readCases(cases, typos []byte) map[int]outcome {
 		edit
 	}
 	offered := map[offer]bool{}
-	for _, variant := range decode[edited](typos) {
+	for _, variant := range measure.DecodeLines[edited](typos) {
 		for _, e := range variant.Edits {
 			offered[offer{variant.Row, e}] = true
 		}
 	}
 	outcomes := map[int]outcome{}
-	for _, c := range decode[edited](cases) {
+	for _, c := range measure.DecodeLines[edited](cases) {
 		for _, e := range c.Edits {
 			if !offered[offer{c.Row, e}] {
 				measure.Fail("row %d: the peer was not given %+v", c.Row, e)
