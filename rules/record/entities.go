@@ -211,7 +211,7 @@ func tidyEntities(entities []sdk.Entity, text string) []sdk.Entity {
 }
 
 func inOrder(entities []sdk.Entity) []sdk.Entity {
-	slices.SortFunc(entities, func(a, b sdk.Entity) int {
+	slices.SortStableFunc(entities, func(a, b sdk.Entity) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), cmp.Compare(a.Label, b.Label))
 	})
 	return slices.Compact(entities)

@@ -15,9 +15,9 @@ type Bound struct {
 	Value, Limit            float64
 }
 
-// Bounds works out both sides of each comparison of the threshold. It returns nothing unless the
+// Bounds works out both sides of each comparison of a test's threshold. It returns nothing unless the
 // threshold is comparisons of defined numbers, joined by and.
-func (t *Test) Bounds(totals Totals) []Bound {
+func Bounds(t *Test, totals Totals) []Bound {
 	// Compiling notes what the source names, so it is given a test of its own.
 	own := &Test{Aggregates: slices.Clone(t.Aggregates), names: &names{}}
 	scope := totalsScope(own, Task{Metrics: t.names.used}).names()

@@ -32,7 +32,7 @@ func TestBoundsHaveBothSidesOfEachComparison(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := gate.Bounds(totals); !slices.Equal(got, want) {
+		if got := suite.Bounds(gate, totals); !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", threshold, got, want)
 		}
 	}

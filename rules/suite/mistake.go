@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/jostle/jostle/rules/internal/near"
@@ -71,7 +72,10 @@ func (c *collector) err() error {
 	if len(c.mistakes) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(c.mistakes, func(a, b Mistake) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
+	sort.SliceStable(c.mistakes, func(i, j int) bool {
+		a, b := c.mistakes[i], c.mistakes[j]
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) < 0
+	})
 	if len(c.mistakes) > maxMistakes {
 		return append(c.mistakes[:maxMistakes], Mistake{c.mistakes[0].File, 0, "there are more mistakes than these"})
 	}

@@ -14,7 +14,7 @@ func bounds(plan *Plan, totals suite.Totals) (all []report.Bound) {
 	if plan.Header.MinPassRate != nil {
 		return nil
 	}
-	for _, b := range plan.Gate.Bounds(totals) {
+	for _, b := range suite.Bounds(plan.Gate, totals) {
 		all = append(all, report.Bound{Name: b.Name, Value: b.Value, Operator: b.Operator, Against: b.Against, Limit: b.Limit})
 	}
 	return all

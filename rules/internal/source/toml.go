@@ -91,7 +91,7 @@ func tomlNode(origin Origin, decoded any, at *place, line int) *Node {
 		for key, field := range v {
 			n.Fields[key] = tomlNode(origin, field, at.children[key], at.line)
 		}
-		n.Keys = slices.SortedFunc(maps.Keys(v), func(a, b string) int {
+		n.Keys = slices.SortedStableFunc(maps.Keys(v), func(a, b string) int {
 			return cmp.Or(at.offsetOf(a)-at.offsetOf(b), strings.Compare(a, b))
 		})
 	case []map[string]any:
