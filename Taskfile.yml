@@ -16,13 +16,20 @@ tasks:
 
   test:race:
     desc: Run the concurrent packages under the race detector
-    cmd: CGO_ENABLED=1 go test -race ./engine ./engine/internal/pool ./engine/internal/pipeline ./engine/internal/predict ./rules
+    vars:
+      # These repeat a run many times for a statistic, and would take most of the time.
+      SLOW: TrueMinimum|LongTextTries|RarelyCalledDifferent|TenthOfTheCalls
+    cmd: CGO_ENABLED=1 go test -race -skip '{{.SLOW}}' ./engine ./engine/internal/pool ./engine/internal/pipeline ./engine/internal/predict ./rules
 
   test:integration:
     desc: Run the tests that need the tools of .ci/install and the public data
     vars:
       TAGGED: { sh: "git grep -l --untracked '^//go:build integration' -- '*.go' ':!cmd/jostle-temporal' | xargs dirname | sort -u | sed 's|^|./|' | xargs" }
-    cmd: go test -tags integration -timeout 15m -skip '^TestScripts$' {{.TAGGED}}
+      NAMES: { sh: "git grep -lz --untracked '^//go:build integration' -- '*_test.go' | xargs -0 grep -ohP '^func \\KTest\\w+' | sort -u | paste -sd'|'" }
+    cmds:
+      - go test -tags integration -timeout 15m -run '^({{.NAMES}})$' {{without (splitList " " .TAGGED) "./plugins" "./engine/internal/stats" | join " "}}
+      # In these two the tag also widens the plain tests.
+      - go test -tags integration ./plugins ./engine/internal/stats
 
   test:temporal:
     desc: Run jostle-temporal against a real server
