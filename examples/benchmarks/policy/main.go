@@ -1,6 +1,6 @@
 // Policy runs six output rules over real model outputs, in jostle and in its peers.
 //
-//	go run ./policy [-peers plain,opa,promptfoo] [-rows 100000] [-rounds 5] [-resources=false]
+//	go run ./policy [-peers plain,opa,promptfoo] [-rows 100000] [-rounds 15] [-resources=false]
 //
 // It needs Linux with taskset and unshare, about 2 GB of temporary space and, for promptfoo, npm
 // with Node 22.22 or later, or else micromamba to fetch that.

@@ -1,5 +1,6 @@
 """Writes the values of NumPy, pandas and the standard library as JSON."""
 
+import contextlib
 import dataclasses
 import datetime
 import decimal
@@ -9,7 +10,7 @@ import json
 import os
 import sys
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 
@@ -62,14 +63,20 @@ dumps_finite = json.JSONEncoder(
 ).encode
 
 
-def loads_lines(text: bytes) -> list[Any]:
-    """Read JSON Lines in one call, which is faster and lets the rows share their keys. NaN is read as None."""
-    listed = b"[" + text.strip().replace(b"\n", b",") + b"]"
-    # JSON has no cycles, and looking for them would take as long as the reading.
+@contextlib.contextmanager
+def without_collecting() -> Iterator[None]:
+    """Pause the search for cycles, which JSON has none of, and which would take as long as building it."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        return list(json.loads(listed, parse_constant=lambda _: None))
+        yield
     finally:
         if was_collecting:
             gc.enable()
+
+
+def loads_lines(text: bytes) -> list[Any]:
+    """Read JSON Lines in one call, which is faster and lets the rows share their keys. NaN is read as None."""
+    listed = b"[" + text.strip().replace(b"\n", b",") + b"]"
+    with without_collecting():
+        return list(json.loads(listed, parse_constant=lambda _: None))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from . import _session
-from ._json import loads_lines
+from ._json import loads_lines, without_collecting
 from ._labels import Labels
 from ._progress import Progress
 
@@ -47,6 +47,7 @@ class Result:
         }
 
     @functools.cached_property
+    @without_collecting()
     def cases(self) -> list[dict[str, Any]]:
         """The lines of cases.jsonl, in which labels have the data's type."""
         cases = loads_lines(self._files["cases.jsonl"])
@@ -56,6 +57,7 @@ class Result:
                 labels.retype(case)
         return cases
 
+    @without_collecting()
     def to_pandas(self, table: Literal["cases", "tests"] = "cases") -> Any:
         """Return a DataFrame of the cases or the tests. A case's original has columns such as original_output."""
         pandas = import_module("pandas")
