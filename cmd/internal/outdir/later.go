@@ -11,19 +11,8 @@ import (
 
 // FinishWithoutViews is Finish for a caller that may never want the page, which can take as long as the run.
 func (d *Dir) FinishWithoutViews(r *report.Report) error {
-	defer d.Discard()
-	if d.err != nil {
-		return d.err
-	}
-	for _, file := range d.files {
-		if err := file.Close(); err != nil {
-			return d.failed(err)
-		}
-	}
-	if err := d.write(report.ReportFile, r.WriteJSON); err != nil {
-		return d.failed(err)
-	}
-	return d.failed(d.place(r.Partial != ""))
+	d.withoutViews = true
+	return d.Finish(r)
 }
 
 // WritePage writes the page that FinishWithoutViews left out of a folder.
@@ -40,9 +29,5 @@ func WritePage(w io.Writer, dir string) error {
 	if err != nil {
 		return err
 	}
-	options := html.Options{Cases: report.Cases(dir), Audio: d.openAudio}
-	if d.files[report.RowsFile] != nil {
-		options.Rows = report.Rows(dir)
-	}
-	return html.Write(w, r, options)
+	return html.Write(w, r, d.pageOptions())
 }

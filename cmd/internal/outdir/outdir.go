@@ -30,6 +30,8 @@ type Dir struct {
 	created string
 	// setAside says that path has moved to the folder for a partial run.
 	setAside bool
+	// withoutViews leaves out the page and the other views of the report.
+	withoutViews bool
 	// dropsRows says that a file of the user's stands where rows.jsonl would.
 	dropsRows bool
 	earlier   manifest
@@ -89,9 +91,13 @@ func (d *Dir) Case(c *report.Case) error { return d.failed(c.WriteJSON(d.files[r
 
 // Row adds a line to rows.jsonl.
 func (d *Dir) Row(c *report.Case) error {
+	if d.dropsRows {
+		return nil
+	}
 	if d.files[report.RowsFile] == nil {
 		// Outside speech the rows serve only the page's links, and the user's data may well have this name.
-		if d.dropsRows = d.dropsRows || c.Speech == nil && d.claim(report.RowsFile) != nil; d.dropsRows {
+		if c.Speech == nil && d.claim(report.RowsFile) != nil {
+			d.dropsRows = true
 			return nil
 		}
 		_, err := d.create(report.RowsFile)
@@ -149,7 +155,7 @@ func (d *Dir) stage(r *report.Report) error {
 			return d.failed(err)
 		}
 	}
-	if r.Shard == "" {
+	if r.Shard == "" && !d.withoutViews {
 		if err := d.writeViews(r); err != nil {
 			return d.failed(err)
 		}

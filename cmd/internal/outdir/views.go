@@ -16,10 +16,7 @@ func (d *Dir) writeViews(r *report.Report) error {
 	if err := d.write(junitFile, func(w io.Writer) error { return junit.Write(w, r, junit.Options{}) }); err != nil {
 		return err
 	}
-	options := html.Options{Cases: report.Cases(d.staging), Audio: d.openAudio}
-	if d.files[report.RowsFile] != nil {
-		options.Rows = report.Rows(d.staging)
-	}
+	options := d.pageOptions()
 	if options.Rows != nil && r.Details != nil && r.Details.Speech != nil {
 		create := func(name string) (io.WriteCloser, error) { return d.create(name) }
 		if err := mixfiles.Write(create, r, options.Rows); err != nil {
@@ -27,6 +24,14 @@ func (d *Dir) writeViews(r *report.Report) error {
 		}
 	}
 	return d.write(htmlFile, func(w io.Writer) error { return html.Write(w, r, options) })
+}
+
+func (d *Dir) pageOptions() html.Options {
+	options := html.Options{Cases: report.Cases(d.staging), Audio: d.openAudio}
+	if d.files[report.RowsFile] != nil {
+		options.Rows = report.Rows(d.staging)
+	}
+	return options
 }
 
 // openAudio opens regular files only: reading a pipe or a device could wait for good.
