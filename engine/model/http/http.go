@@ -169,10 +169,7 @@ func (e *endpoint) ask(ctx context.Context, request *sdk.Request) (sdk.Answer, e
 }
 
 // stands reports whether an answer is one, or else a model's refusal.
-func stands(answer sdk.Answer) bool {
-	failure, _ := errors.AsType[*sdk.Failure](answer.Err)
-	return answer.Err == nil || failure != nil && failure.Declined
-}
+func stands(answer sdk.Answer) bool { return answer.Err == nil || record.Declined(answer.Err) }
 
 func (e *endpoint) unreadable(response any) error {
 	return fmt.Errorf("the reply cannot be read. %s sent %s", e.Shown, reply.Show(e.Hidden(response)))
