@@ -41,6 +41,9 @@ tasks:
     deps: [lint:go, lint:python, lint:rust, lint:js]
 
   lint:go:
+    env:
+      # Cached findings hold the path of the checkout that made them, and `nolint` is looked for there.
+      GOLANGCI_LINT_CACHE: "{{.ROOT_DIR}}/.golangci_cache"
     cmds:
       - test -z "$(gofmt -l .)"
       - for: { var: MODULES } # golangci-lint includes go vet
