@@ -19,7 +19,9 @@ tasks:
     vars:
       # These repeat a run many times for a statistic, and would take most of the time.
       SLOW: TrueMinimum|LongTextTries|RarelyCalledDifferent|TenthOfTheCalls
-    cmd: CGO_ENABLED=1 go test -race -skip '{{.SLOW}}' ./engine ./engine/internal/pool ./engine/internal/pipeline ./engine/internal/predict ./rules
+      # This has one goroutine, and the detector slows its regex twentyfold, which nears the time limit of a search.
+      LONG_REGEX: LongReplyInSmallChunks
+    cmd: CGO_ENABLED=1 go test -race -skip '{{.SLOW}}|{{.LONG_REGEX}}' ./engine ./engine/internal/pool ./engine/internal/pipeline ./engine/internal/predict ./rules
 
   test:integration:
     desc: Run the tests that need the tools of .ci/install and the public data

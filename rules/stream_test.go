@@ -211,8 +211,11 @@ func TestALongReplyInSmallChunks(t *testing.T) {
 	const size = 300_000
 	policy := compile(t, policyOf("mask", forbidding("not_icontains", "'ab'"), regex(`\bb\b|<[^>]*>`), asserting("not has_pii(output) and not has_secret(output)")))
 	for _, reply := range []string{strings.Repeat("b ", size/2), "<" + strings.Repeat("ab", size/2), "<" + strings.Repeat("b ", size/2) + ">"} {
-		got, _ := streamed(t, policy, strings.Split(reply, "")...)
-		if got != policy.Decide(t.Context(), withOutput(reply)).Output {
+		whole := policy.Decide(t.Context(), withOutput(reply))
+		if !whole.Allow {
+			t.Fatalf("%.10q... is blocked, so there is no text to compare", reply)
+		}
+		if got, _ := streamed(t, policy, strings.Split(reply, "")...); got != whole.Output {
 			t.Errorf("%.10q... differs when it is streamed", reply)
 		}
 	}
