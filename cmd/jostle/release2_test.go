@@ -204,7 +204,7 @@ func writeBack(w *bytes.Buffer, dir, name string) (read bool, err error) {
 }
 
 func TestSecondReleaseRunsCompareAndMerge(t *testing.T) {
-	for _, name := range strings.Fields("chats groups holes judged multi-label numbers options overlap passages recorded search unread-sets") {
+	for _, name := range strings.Fields("chats groups holes judged multi-label numbers options overlap passages recorded search ungraded unread-sets unscored") {
 		t.Run(name, func(t *testing.T) {
 			f := openStored(t, "runs/"+name)
 			f.keeps("run/report.json", f.jostle("compare run run"))
@@ -220,6 +220,11 @@ func TestSecondReleaseMatrix(t *testing.T) {
 	f.keeps("compared/report.json", f.jostle("compare run/plain run/swapped"), reworded...)
 	f.jostle("merge shard0 shard1 --out again")
 	f.keepsRun(spent...)
+}
+
+func TestSecondReleaseComparisonWithALostMetric(t *testing.T) {
+	f := openStored(t, "lost")
+	f.keeps("compared/report.json", f.jostle("compare before after"), reworded...)
 }
 
 func TestSecondReleasePartialRunAndManifest(t *testing.T) {
