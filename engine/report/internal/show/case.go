@@ -232,7 +232,7 @@ func Outputs(c *report.Case, width int) []Line {
 	if len(c.Entities) > 0 {
 		output = entityList(c.Input, c.Entities)
 	}
-	label, own, other := "expected", "output", c.Expected
+	label, own, other := "expected", "output", expectedOf(c)
 	var otherScore *float64
 	if c.Original != nil {
 		label, own, other, otherScore = "was", "now", c.Original.Output, c.Original.Score
@@ -262,24 +262,6 @@ func withScore(l Line, score *float64, width int) Line {
 		l.Parts = append(l.Parts, note(" score "+Number(*score)))
 	}
 	return l
-}
-
-func entityList(input any, entities []report.Entity) string {
-	if len(entities) == 0 {
-		return "no entities"
-	}
-	var text []rune
-	if texts := inputTexts(input); len(texts) > 0 {
-		text = []rune(texts[0])
-	}
-	names := make([]string, len(entities))
-	for i, e := range entities {
-		names[i] = e.Label
-		if e.Start >= 0 && e.Start <= e.End && e.End <= len(text) {
-			names[i] = string(text[e.Start:e.End]) + " (" + e.Label + ")"
-		}
-	}
-	return strings.Join(names, ", ")
 }
 
 func plainLine(label, text string, width int) Line {

@@ -220,7 +220,7 @@ func (r *Row) Input(data report.Data, width int) []Line {
 	}
 	lines := Inputs(r.Case, data, width)
 	if r.Case.Expected != nil {
-		lines = append(lines, plainLine("expected", Value(r.Case.Expected), width))
+		lines = append(lines, plainLine("expected", Value(expectedOf(r.Case)), width))
 	}
 	return lines
 }
