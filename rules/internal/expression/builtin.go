@@ -120,6 +120,9 @@ func (r *rewriter) plain(node ast.Node, name string, s signature, nodes []ast.No
 	return o
 }
 
+// withoutHTMLEscapes lets a rule on the text of toJSON find AT&T. An escaped backslash is passed over whole.
+var withoutHTMLEscapes = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
+
 func implementation(name string) guard {
 	if own := replacement(name); own != nil {
 		return own
@@ -135,6 +138,9 @@ func implementation(name string) guard {
 				room /= itemBytes
 			}
 			result, _, err := f.Safe(uint(room), args...)
+			if text, isText := result.(string); isText && name == "toJSON" {
+				return withoutHTMLEscapes.Replace(text), err
+			}
 			return result, err
 		}
 		return f.Func(args...)
