@@ -67,7 +67,7 @@ func IsCall(value any) bool {
 	}
 	function, _ := object["function"].(map[string]any)
 	gemini, _ := object["functionCall"].(map[string]any)
-	hasArguments := object["arguments"] != nil || object["args"] != nil
+	hasArguments := object["arguments"] != nil || object["args"] != nil || object["parameters"] != nil
 	bare := len(object) == 2 && object["name"] != nil && hasArguments
 	wrapped := function["name"] != nil && function["arguments"] != nil
 	return bare || wrapped || gemini["name"] != nil

@@ -14,6 +14,7 @@ func TestCallsHaveOneShape(t *testing.T) {
 		`[{"id":"c1","type":"function","function":{"name":"weather","arguments":"{\"city\": \"Oslo\"}"}}]`,
 		`{"type":"tool_use","id":"t1","name":"weather","input":{"city":"Oslo"}}`,
 		`[{"functionCall":{"name":"weather","args":{"city":"Oslo"}}}]`,
+		`{"name": "weather", "parameters": {"city": "Oslo"}}`,
 		`[{'name': 'weather', 'args': {'city': 'Oslo'}}]`,
 	} {
 		for _, answer := range []sdk.Answer{{Output: written}, {Output: record.Held(written)}, {Meta: map[string]any{record.ToolCalls: written}}, {Meta: map[string]any{record.ToolCalls: record.Held(written)}}} {
