@@ -107,7 +107,7 @@ func urlLength(text string) (length int, settled bool) {
 			return at, true
 		case r == '/' || r == '?' || r == '#':
 			inHost = false
-		case strings.ContainsRune("！？；：（［］｛｝｜＂＇＜＞～「」『』【】《》〈〉〔〕〖〗｢｣､«»„…،؛؟।॥", r):
+		case strings.ContainsRune("！？；：（［］｛｝｜＂＇＜＞～「」『』【】《》〈〉〔〕〖〗｢｣､«»„…،؛؟।॥", r), escapesSpaceOrQuote(text[at:]):
 			// A browser takes what stands before an @ for a user's name, and goes to what follows.
 			rest := strings.TrimLeftFunc(text[at+utf8.RuneLen(r):], inUserName)
 			if !inHost || !strings.HasPrefix(rest, "@") {
@@ -121,6 +121,11 @@ func urlLength(text string) (length int, settled bool) {
 		}
 	}
 	return len(text), false
+}
+
+// escapesSpaceOrQuote reports whether a text starts as the end of an address does inside a string of JSON.
+func escapesSpaceOrQuote(text string) bool {
+	return len(text) > 1 && text[0] == '\\' && strings.IndexByte(`nrt"`, text[1]) >= 0
 }
 
 func inUserName(r rune) bool { return r > ' ' && r <= '~' && !strings.ContainsRune("@/?#", r) }
