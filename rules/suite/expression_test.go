@@ -58,6 +58,8 @@ icontains(output, "CAFÉ") and contains_any(row.word, row.tags) and contains_all
 not contains_any(output, row.nothing) and contains_all(output, row.nothing)
 find_all(output, "\\d") == [1, 2] and is_number(row.n) and not is_number("NaN")
 contains_all("a b", toJSON(row.tags)) and "a" in toJSON(row.tags) and all(toJSON(row.tags), # != "c") and not contains_any("1", toJSON([1]))
+toJSON(["<AT&T>"]) contains "<AT&T>" and fromJSON(toJSON(["\\u003c"]))[0] == "\\u003c"
+has_pii(toJSON({"body": "<p>4111 1111 1111 1111</p>"})) and has_secret(toJSON({"note": "Password:\nTr0b&4dor3x"}))
 has_pii("mail a@b.co") and not has_pii("mail a@b.co", "card") and not has_secret(output)`) {
 		if verdict, x := judge(compile(t, asserting(expression)), sampleRecord()); verdict != suite.Pass {
 			t.Errorf("%s: %v, %s", expression, verdict, x.Message)

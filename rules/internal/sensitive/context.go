@@ -37,18 +37,16 @@ func lastWords(text string) (words [nearWords]string) {
 				break
 			}
 		}
-		word := text[start:end]
-		if start > 0 && text[start-1] == '\\' && word != "" && strings.IndexByte("nrt", word[0]) >= 0 {
-			word = word[1:]
-		}
-		words[n], end = strings.ToLower(word), start
+		words[n], end = strings.ToLower(text[start:end]), start
 	}
 	return words
 }
 
-// sentenceBefore returns what leads up to start in its sentence. A label may stand on the line above.
+// sentenceBefore returns what leads up to start in its sentence. A label may stand on the line above, or
+// above a list of numbers.
 func (s *scanner) sentenceBefore(start int) string {
-	text := strings.TrimRight(s.before(start), " \t\r\n")
+	const listSigns = "\"'[,*-0123456789"
+	text := strings.TrimRight(s.before(start), " \t\r\n"+listSigns)
 	for i := len(text) - 2; i > 0; i-- {
 		endsSentence := strings.IndexByte(".!", text[i]) >= 0 && text[i+1] == ' ' && i+2 < len(text) && upper.has(text[i+2])
 		if endsSentence && !hasAbbreviation(text[:i]) || text[i] == '\n' {

@@ -12,7 +12,11 @@ func (s *scanner) email(start int) (end int, found bool) {
 		return 0, false
 	}
 	sign := s.skipName(start, "._%+-'")
-	if sign == start || s.at(sign) != '@' {
+	if sign == start {
+		_, escape := s.escapeAt(start)
+		return start + escape, false
+	}
+	if s.at(sign) != '@' {
 		return sign, false
 	}
 	domain, _, _ := strings.Cut(s.text[sign+1:s.skipName(sign+1, ".-")], "..")
@@ -32,13 +36,17 @@ func (s *scanner) skipName(i int, signs string) int {
 	for {
 		i = s.skip(i, alnum, unbounded)
 		r, size := s.runeAt(i)
-		// Scripts without spaces would otherwise run on into the sentence.
-		spaced := r < 0x0e00 && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)) || unicode.Is(unicode.Latin, r)
-		if !spaced && !strings.ContainsRune(signs, r) {
+		if !inSpacedWord(r) && !strings.ContainsRune(signs, r) {
 			return i
 		}
 		i += size
 	}
+}
+
+// inSpacedWord leaves out the scripts without spaces, in which a value would run on into the sentence.
+func inSpacedWord(r rune) bool {
+	inWord := unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+	return r < 0x0e00 && inWord || unicode.Is(unicode.Latin, r)
 }
 
 func isTopLevel(label string) bool {

@@ -2,7 +2,6 @@ package sensitive
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -35,29 +34,10 @@ func (s Set) Mask(text string) string {
 	return masked.String()
 }
 
-// findEscaped returns the spans of text that match once its escapes are read. An escape has several
-// backslashes where JSON was quoted again.
+// findEscaped returns the spans of text that match once its escapes are read.
 func (s Set) findEscaped(text string) [][2]int {
-	plain := make([]byte, 0, len(text))
-	// from has the offset in text of each byte of plain.
-	from := make([]int, 0, len(text)+1)
-	for i := 0; i < len(text); {
-		end := len(text) - len(strings.TrimLeft(text[i:], `\`))
-		if end > i && end+5 <= len(text) && text[end] == 'u' {
-			if code, err := strconv.ParseUint(text[end+1:end+5], 16, 16); err == nil {
-				for plain = utf8.AppendRune(plain, rune(code)); len(from) < len(plain); {
-					from = append(from, i)
-				}
-				i = end + 5
-				continue
-			}
-		}
-		for end = max(end, i+1); i < end; i++ {
-			plain, from = append(plain, text[i]), append(from, i)
-		}
-	}
-	from = append(from, len(text))
-	spans := s.Find(string(plain))
+	plain, from := unescaped(text)
+	spans := s.Find(plain)
 	for i, span := range spans {
 		spans[i] = [2]int{from[span[0]], from[span[1]]}
 	}

@@ -1,6 +1,9 @@
 package sensitive
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // The shortest secrets that are known by their names.
 const (
@@ -28,7 +31,7 @@ func (s *scanner) namedSecret(start int) int {
 		return 0
 	}
 	// Most words are ruled out by their own bytes, which is quicker than to read those before them.
-	run := s.text[start:s.skip(start, alnum|sign, longestJudged)]
+	run := s.text[start:s.visibleEnd(s.skip(start, alnum|sign, longestJudged), "", longestJudged)]
 	if !isMixed(run) && (len(run) < shortestLetterKey || isProse(run)) {
 		return 0
 	}
@@ -54,13 +57,13 @@ func (s *scanner) startsValue(start int) bool {
 	if strings.IndexByte("\"'`\\=:*>", c) >= 0 || wide.has(c) {
 		return false
 	}
-	return strings.IndexByte(openers, before) >= 0 || wide.has(before)
+	return strings.IndexByte(openers, before) >= 0 || wide.has(before) || s.followsEscape(start)
 }
 
 // nameOf returns the clause that leads up to a value, and whether a sign such as = joins the two.
 func nameOf(before string) (name string, assigned bool) {
-	const wrapping = " \t\r\n\"'`\\*("
-	name = strings.TrimRight(before, wrapping)
+	const wrapping = " \t\r\n\u00a0\u202f\"'`\\*(“„‘‚«‹»「『"
+	name = strings.TrimRight(withoutFenceLanguage(before), wrapping)
 	crossesLine := strings.Contains(before[len(name):], "\n")
 	joined := strings.TrimRight(strings.TrimSuffix(name, "："), "=:>|")
 	// An argument or a pair, as in set("api_key", "...").
@@ -82,6 +85,20 @@ func nameOf(before string) (name string, assigned bool) {
 		name = name[sentence:]
 	}
 	return name[strings.LastIndexAny(name, "\n=:,;{?&<@")+1:], assigned
+}
+
+// withoutFenceLanguage cuts a text that ends in the opening line of a code fence before that line's language.
+func withoutFenceLanguage(text string) string {
+	const fence = "```"
+	start := strings.LastIndex(text, fence)
+	if start < 0 {
+		return text
+	}
+	language, rest, ended := strings.Cut(text[start+len(fence):], "\n")
+	if !ended || strings.TrimSpace(rest) != "" || classesOf(strings.TrimSpace(language))&^(alnum|hexLetter) != 0 {
+		return text
+	}
+	return text[:start]
 }
 
 // namesKey reports whether the words, the nearest first, call what follows a secret. One that is not next to
@@ -148,10 +165,15 @@ func isMixed(value string) bool {
 	return len(value) >= shortestPassword && seen&letter != 0 && seen&passwordSpice != 0
 }
 
-// visibleEnd returns the end of a run of ASCII with no space and none of the stops.
+// visibleEnd returns the end of a run of letters, digits and ASCII's signs, with none of the stops.
 func (s *scanner) visibleEnd(i int, stops string, most int) int {
-	for ; most > 0 && (alnum | sign).has(s.at(i)) && strings.IndexByte(stops, s.at(i)) < 0; most-- {
-		i++
+	for ; most > 0; most-- {
+		r, size := s.runeAt(i)
+		isSign := r < utf8.RuneSelf && sign.has(byte(r)) && !strings.ContainsRune(stops, r)
+		if !isSign && !inSpacedWord(r) {
+			break
+		}
+		i += size
 	}
 	return i
 }

@@ -51,7 +51,7 @@ func (s *scanner) inUUID(start int) bool {
 const cardLabels wordList = " card cards cc pan visa mastercard amex maestro jcb uatp kreditkarte carte tarjeta "
 
 func (s *scanner) card(start int) (best int) {
-	const fewestDigits = 12
+	const fewestDigits, longestGroup = 12, 6
 	if !s.startsNumber(start) {
 		return 0
 	}
@@ -64,7 +64,8 @@ func (s *scanner) card(start int) (best int) {
 		}
 		digits = append(digits, s.text[i:end]...)
 		valid := len(digits) >= fewestDigits && s.endsNumber(end) && luhn(digits)
-		if valid && (issued(digits) || s.labelBefore(start, cardLabels) != "") {
+		isPartOfCode := s.inLongerCode(start, end) && end-i > longestGroup && i > start
+		if valid && (issued(digits) && !isPartOfCode || s.labelBefore(start, cardLabels) != "") {
 			best = end
 		}
 		// Only the last group of a card is shorter than four digits.

@@ -129,6 +129,9 @@ func (s *scanner) at(i int) byte {
 }
 
 func (s *scanner) runeAt(i int) (r rune, size int) {
+	if r, size = s.escapeAt(i); size > 0 {
+		return r, size
+	}
 	if c := s.at(i); c < utf8.RuneSelf {
 		return rune(c), 1
 	}
@@ -153,14 +156,23 @@ func (s *scanner) reads(i int, literal string) bool {
 	return true
 }
 
-// before returns the text that a match at start may depend on.
-func (s *scanner) before(start int) string { return s.text[max(0, start-Lookbehind):start] }
+// before returns the text that a match at start may depend on, with its escapes read.
+func (s *scanner) before(start int) string {
+	text := s.text[max(0, start-Lookbehind):start]
+	if strings.Contains(text, `\`) {
+		text, _ = unescaped(text)
+	}
+	return text
+}
 
-// startsWord reports whether no letter or digit comes just before i. An escape such as \n, in text
-// that is itself JSON, ends a word.
+// startsWord reports whether no letter or digit comes just before i. An escape ends a word.
 func (s *scanner) startsWord(i int) bool {
-	before := s.at(i - 1)
-	return !alnum.has(before) || s.at(i-2) == '\\' && strings.IndexByte("nrt", before) >= 0
+	if !alnum.has(s.at(i - 1)) {
+		return true
+	}
+	// This runs for most bytes of a word, so it looks for a backslash before it calls.
+	mayFollowEscape := s.at(i-2) == '\\' || s.at(i-unicodeEscapeLength) == '\\'
+	return mayFollowEscape && s.followsEscape(i)
 }
 
 // wholeCharacters returns the length of a text without a last character that is cut short.
