@@ -1,13 +1,12 @@
 package rules
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/jostle/jostle/rules/internal/order"
 	"github.com/jostle/jostle/rules/suite"
 )
 
@@ -108,7 +107,7 @@ func hide(text string, from int, spans [][2]int) string {
 	if len(spans) == 0 {
 		return text[from:]
 	}
-	slices.SortFunc(spans, func(a, b [2]int) int { return cmp.Compare(a[0], b[0]) })
+	order.Spans(spans)
 	var hidden strings.Builder
 	hidden.Grow(len(text) - from)
 	for _, span := range spans {

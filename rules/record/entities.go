@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/jostle/jostle/rules/internal/order"
 	"github.com/jostle/jostle/rules/internal/value"
 	"github.com/jostle/jostle/sdk"
 )
@@ -211,7 +212,7 @@ func tidyEntities(entities []sdk.Entity, text string) []sdk.Entity {
 }
 
 func inOrder(entities []sdk.Entity) []sdk.Entity {
-	slices.SortStableFunc(entities, func(a, b sdk.Entity) int {
+	order.By(entities, func(a, b sdk.Entity) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), cmp.Compare(a.Label, b.Label))
 	})
 	return slices.Compact(entities)

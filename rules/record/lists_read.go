@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jostle/jostle/rules/internal/order"
 	"github.com/jostle/jostle/rules/internal/value"
 )
 
@@ -128,7 +129,7 @@ func optionsOf(v any) (items, labels []any) {
 	}
 	keys := slices.Sorted(maps.Keys(object))
 	// So 10 follows 9.
-	slices.SortStableFunc(keys, func(a, b string) int { return len(a) - len(b) })
+	order.By(keys, func(a, b string) int { return len(a) - len(b) })
 	for _, key := range keys {
 		if object[key] != nil {
 			items, labels = append(items, object[key]), append(labels, key)

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/jostle/jostle/rules/internal/order"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -25,7 +26,7 @@ func readMentions(byType map[string]any, text string) ([]sdk.Entity, error) {
 			found = append(found, places...)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b sdk.Entity) int {
+	order.By(found, func(a, b sdk.Entity) int {
 		if a.Start != b.Start {
 			return a.Start - b.Start
 		}

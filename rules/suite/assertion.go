@@ -7,6 +7,7 @@ import (
 
 	"github.com/jostle/jostle/rules/internal/expression"
 	"github.com/jostle/jostle/rules/internal/operator"
+	"github.com/jostle/jostle/rules/internal/order"
 	"github.com/jostle/jostle/rules/internal/source"
 	"github.com/jostle/jostle/rules/internal/value"
 	"github.com/jostle/jostle/sdk"
@@ -60,7 +61,7 @@ func (t *Test) Protected(text string) ([][2]int, error) {
 		}
 		all = append(all, slices.DeleteFunc(spans, func(span [2]int) bool { return span[0] == span[1] })...)
 	}
-	slices.SortFunc(all, func(a, b [2]int) int { return a[0] - b[0] })
+	order.Spans(all)
 	return all, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/jostle/jostle/rules/internal/match"
+	"github.com/jostle/jostle/rules/internal/order"
 	"github.com/jostle/jostle/rules/internal/value"
 	"github.com/jostle/jostle/sdk"
 )
@@ -222,7 +223,7 @@ func (m *Machine) Banned(ctx context.Context, bans Bans, env any) (found []Found
 			continue
 		}
 		spans = append(spans, found[same].Spans...)
-		slices.SortFunc(spans, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
+		order.Spans(spans)
 		found[same].Spans = slices.Compact(spans)
 	}
 	return found, complete

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/jostle/jostle/rules/internal/match"
+	"github.com/jostle/jostle/rules/internal/order"
 )
 
 // Finder finds all the matches of the rule's value. It is nil unless any one match decides the rule.
@@ -38,7 +39,7 @@ func (p phrases) scan(text string, from int, final bool) (spans [][2]int, open i
 	for _, phrase := range p.sorted {
 		spans = appendOccurrences(spans, text, from, open, phrase)
 	}
-	slices.SortFunc(spans, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
+	order.Spans(spans)
 	return spans, open
 }
 

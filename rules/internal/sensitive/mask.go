@@ -1,9 +1,10 @@
 package sensitive
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/jostle/jostle/rules/internal/order"
 )
 
 // Mask puts a star for each code point of what the set matches, also where it is written with
@@ -15,7 +16,7 @@ func (s Set) Mask(text string) string {
 	spans := s.Find(text)
 	if strings.Contains(text, `\u`) {
 		spans = append(spans, s.findEscaped(text)...)
-		slices.SortFunc(spans, func(a, b [2]int) int { return a[0] - b[0] })
+		order.Spans(spans)
 	}
 	if len(spans) == 0 {
 		return text

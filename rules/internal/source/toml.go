@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/BurntSushi/toml"
+
+	"github.com/jostle/jostle/rules/internal/order"
 )
 
 func parseTOML(origin Origin, text string) (*Node, *Error) {
@@ -91,7 +93,8 @@ func tomlNode(origin Origin, decoded any, at *place, line int) *Node {
 		for key, field := range v {
 			n.Fields[key] = tomlNode(origin, field, at.children[key], at.line)
 		}
-		n.Keys = slices.SortedStableFunc(maps.Keys(v), func(a, b string) int {
+		n.Keys = slices.Collect(maps.Keys(v))
+		order.By(n.Keys, func(a, b string) int {
 			return cmp.Or(at.offsetOf(a)-at.offsetOf(b), strings.Compare(a, b))
 		})
 	case []map[string]any:
