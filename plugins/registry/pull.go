@@ -54,6 +54,10 @@ func (p puller) pull(ctx context.Context, key *publicKey) ([]byte, digest.Digest
 		return nil, "", fmt.Errorf("its sha256 is %s, not the pinned %s; if you trust the new one, pin that, and run `jostle lock --update` if there is a lock",
 			layer.Digest.Encoded(), p.SHA256)
 	}
+	found := pin{Digest: described.Digest, SHA256: layer.Digest.Encoded()}
+	if p.lockMisstates(found) {
+		return nil, "", fmt.Errorf("its sha256 is %s, and the lock gives another for the same digest; restore the lock, or run `jostle lock --update`", found.SHA256)
+	}
 	if key != nil {
 		if err := p.verifyOnce(key, described.Digest, func() ([][]byte, error) { return p.signatures(ctx, described) }); err != nil {
 			return nil, "", err
@@ -66,8 +70,18 @@ func (p puller) pull(ctx context.Context, key *publicKey) ([]byte, digest.Digest
 	if p.SHA256 != "" {
 		p.keep(p.lastManifestName(), []byte(described.Digest))
 	}
-	p.pins[p.URL] = pin{Digest: described.Digest, SHA256: layer.Digest.Encoded()}
+	p.pins[p.URL] = found
 	return bytes, described.Digest, nil
+}
+
+// lockMisstates reports whether the lock shows its reader the hash of other bytes than its digest leads to.
+func (p puller) lockMisstates(found pin) bool {
+	locked, err := p.readLock()
+	if err != nil || p.update {
+		return false
+	}
+	stated := locked.Artifacts[p.URL]
+	return stated.Digest == found.Digest && stated.SHA256 != found.SHA256
 }
 
 // lastManifestName is where the cache notes the manifest that met a sha256, for a run with neither lock nor network.

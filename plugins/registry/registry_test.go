@@ -116,6 +116,23 @@ func TestALockHoldsATagToItsBytes(t *testing.T) {
 	refuses(t, c, r, s.host)
 }
 
+func TestALockCannotShowOneHashAndLoadAnother(t *testing.T) {
+	s, c := newServer(t), newClient(t)
+	r := sdk.Reference{URL: s.address("1"), Plugin: true}
+	must(registry.Push(t.Context(), r.URL, []byte(first)))
+	must(lock(t, c, "a.toml", false, r))
+	edited := strings.Replace(string(must(os.ReadFile(c.LockFile))), digest.FromString(first).Encoded(), digest.FromString(second).Encoded(), 1)
+	if err := os.WriteFile(c.LockFile, []byte(edited), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	refuses(t, c, r, "the lock gives another")
+	if _, err := lock(t, c, "a.toml", false, r); err == nil {
+		t.Error("the lock was rewritten without update")
+	}
+	must(lock(t, c, "a.toml", true, r))
+	gives(t, c, r, first)
+}
+
 func TestTheSuitesOfAFolderShareALock(t *testing.T) {
 	s, c := newServer(t), newClient(t)
 	r := sdk.Reference{URL: s.address("1"), Plugin: true}
