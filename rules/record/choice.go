@@ -175,5 +175,5 @@ func answeredPlace(item *Item) int {
 	case notWhole == nil && !isText:
 		return lists.byIndex(written, 0)
 	}
-	return lists.chosen(cmp.Or(written, Written(output)))
+	return lists.chosen(cmp.Or(written, Written(output)), item.Inputs...)
 }

@@ -15,6 +15,9 @@ const several = -2
 // emphasis is what Markdown, quotes and TeX put round an answer.
 const emphasis = " \t*_`\"'“”‘’$"
 
+// beforeOption may also stand before one at the start of a line.
+const beforeOption = emphasis + "\r\n#>"
+
 // maxClauseBytes is how far back a word can deny a statement of the answer.
 const maxClauseBytes = 80
 
@@ -45,30 +48,33 @@ var replyForms = sync.OnceValue(func() replyPatterns {
 
 // chosen returns the place of the option that a reply names, or none. Each way in which it names one
 // must lead to the same, but for an answer that it calls final.
-func (l *Lists) chosen(reply string) int {
+func (l *Lists) chosen(reply string, question ...string) int {
 	reply, _ = FinalAnswer(reply)
 	if reply = strings.TrimSpace(reply); reply == "" {
 		return none
 	}
 	if object, isObject := Held(reply).(map[string]any); isObject && l.byText(reply) == none {
 		written, _ := scalar(firstSet(object["answer"], object["choice"], object["option"]))
-		return l.chosen(written)
+		return l.chosen(written, question...)
 	}
 	if whole := l.whole(reply); whole != none {
 		return whole
 	}
-	stated, final := l.stated(reply)
-	if final {
-		return max(stated, none)
+	place, end, final := l.stated(reply)
+	if opening := l.opening(reply); !final && opening != none && !l.goesThroughOthers(reply, opening) {
+		if !l.refutesOpening(reply, question) {
+			place = agreed(place, opening)
+		} else if place == none {
+			return none
+		}
 	}
-	opening := l.opening(reply)
-	if opening != none && l.goesThroughOthers(reply, opening) {
-		opening = none
+	if place == none {
+		place = l.inSentence(reply)
 	}
-	if place := agreed(stated, opening); place != none {
-		return max(place, none)
+	if place < 0 || l.retracts(reply[end:], place) {
+		return none
 	}
-	return l.inSentence(reply)
+	return place
 }
 
 func agreed(a, b int) int {
@@ -101,8 +107,8 @@ func (l *Lists) byLabel(label string) int {
 	return none
 }
 
-// stated reads sentences such as "The answer is B".
-func (l *Lists) stated(reply string) (place int, final bool) {
+// stated reads sentences such as "The answer is B". The last of them has its option at end.
+func (l *Lists) stated(reply string) (place, end int, final bool) {
 	place = none
 	for _, at := range replyForms().statement.FindAllStringIndex(reply, -1) {
 		before := clauseBefore(reply, at[0])
@@ -110,13 +116,14 @@ func (l *Lists) stated(reply string) (place int, final bool) {
 		if named == none || replyForms().denial.MatchString(before) {
 			continue
 		}
+		end = at[1]
 		if strings.HasSuffix(strings.ToLower(before), "final ") {
 			place, final = named, true
 		} else {
 			place = agreed(place, named)
 		}
 	}
-	return place, final
+	return place, end, final
 }
 
 func clauseBefore(text string, at int) string {
@@ -149,7 +156,7 @@ func (l *Lists) inSentence(reply string) int {
 
 // opening reads the option with which a text begins, where the words after it leave it as the answer.
 func (l *Lists) opening(text string) int {
-	text = strings.TrimLeft(text, emphasis+"\r\n#>")
+	text = strings.TrimLeft(text, beforeOption)
 	byLabel, afterLabel := l.openingLabel(text)
 	byText, afterText := l.openingText(text)
 	if byText != none && !closesAnswer(afterText) {

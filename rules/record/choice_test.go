@@ -96,6 +96,50 @@ func TestRepliesAsTheyAreWritten(t *testing.T) {
 	}
 }
 
+func TestAnAnswerThatIsTakenBackIsNotChosen(t *testing.T) {
+	for want, replies := range map[string][]string{
+		"": {
+			"B (Paris) is incorrect.", "B) is false, leaving York", "B. Paris is not the capital.", "**B. Paris** isn't right", "B. No, wait: C.", "B. No, C.",
+			"The answer is B. Wait, that's wrong. It is C.", "The answer is B. Wait, that's wrong.", "The answer is B.\n\nCorrection: C.", "B\n\n**Correction:**\nC",
+			"Answer: B\n\nWait, actually it's C.", "B\n\nActually, on reflection, York.", "The answer is B. However, it lies in England, so A.",
+			"B. Paris is in France, so it is wrong.\nThat leaves C.", "Final answer: B. Oops, I meant (D).", "Paris. Hmm, wait, the capital is London.",
+			"It is B. Sorry, C.", "B. Wait... it should be C, because of the river.",
+		},
+		"B": {
+			"B. Paris. A is incorrect because it is in England.", "B. Paris. The capital of England is London.", "B. Paris is not the largest, but it is the capital.",
+			"B. Paris is not in England.", "The answer is B, which is false.", "B. It is in France, so A is wrong.", "B. It is in France, so (A) can be ruled out.",
+			"B. Wait, is it C? No, B.", "B. Wait, that's wrong. No, it is B.", "2 + 2 is 5. Wait, that's wrong. The answer is B.", "So A. Wait, no. The answer is B.",
+			"B. Actually, the capital of England is London.", "B. He moved there after leaving London.", "B. It is so a city.", "B. Waiters there hate London.",
+			"A (London) is incorrect. The answer is B.", "The answer is B.\nWhy: no, A. London is in England.", "B. The one that people mistake it for is London.",
+		},
+	} {
+		for _, reply := range replies {
+			if got := labelChosen(cities(), reply, false); got != want {
+				t.Errorf("%q: got %q, want %q", reply, got, want)
+			}
+		}
+	}
+}
+
+func TestFalseMayBeTheAnswer(t *testing.T) {
+	for _, c := range []struct {
+		question, reply string
+		lists           *Lists
+	}{
+		{"Which of these is NOT in England?", "B (Paris) is incorrect.", cities()},
+		{"Which statement is false?", "B) is false.", cities()},
+		{"Is it round?", "B) False", offering("True", "False")},
+		{"Is it round?", "B. False. The claim is false.", offering("True", "False")},
+		{"The sum", "B) is incorrect", offering("is correct", "is incorrect")},
+	} {
+		item := Item{Inputs: []string{c.question}, Lists: c.lists}
+		item.Answer.Output = c.reply
+		if _ = readChoice(&item); item.Choice == nil || item.Choice.From != 1 {
+			t.Errorf("%q: got %v", c.reply, item.Choice)
+		}
+	}
+}
+
 func TestRepliesAmongOptionsThatLookLikeLabels(t *testing.T) {
 	numbered, roman := offering("2", "2.5", "1"), offering("yes", "no", "maybe")
 	numbered.Labels, roman.Labels = "1", "I"
