@@ -53,6 +53,47 @@ def test_a_marked_function_runs_once_for_each_model(project: pytest.Pytester) ->
     assert (project.path / "runs").read_text().count("one run") == 2
 
 
+def test_every_mark_runs_its_suite(project: pytest.Pytester) -> None:
+    project.makepyfile("""
+        import pytest
+
+        def mark(holds):
+            suite = {"data": {"output": "text"}, "test": [{"name": "t", "assert": holds}]}
+            return pytest.mark.jostle(suite, data="rows.csv")
+
+        pytestmark = mark("false")
+
+        @mark("false")
+        class TestAll:
+            @mark("false")
+            @mark("true")
+            def test_all(self):
+                pass
+    """)
+    result = project.runpytest("-v")
+    result.assert_outcomes(passed=1, failed=3)
+    result.stdout.fnmatch_lines(["*test_all[[]suite?-t[]] PASSED*"])
+
+
+@pytest.mark.parametrize("on_function", ["", "@mark"])
+def test_a_mark_on_a_parameter_is_refused(
+    project: pytest.Pytester, on_function: str
+) -> None:
+    project.makepyfile(f"""
+        import pytest
+
+        mark = pytest.mark.jostle("jostle.toml")
+
+        {on_function}
+        @pytest.mark.parametrize("n", [pytest.param(1, marks=mark)])
+        def test_one(n):
+            pass
+    """)
+    result = project.runpytest()
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    result.stderr.fnmatch_lines(["*not on a parameter*"])
+
+
 def test_only_the_selected_tests_run(project: pytest.Pytester) -> None:
     project.makepyfile(
         MARKED.replace("request.param(text)", "(text.islower() or 1 / 0) * text")

@@ -132,25 +132,33 @@ def pytest_collect_file(
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
-    mark = metafunc.definition.get_closest_marker("jostle")
-    if mark is None:
+    """Every mark counts: the function's, its class's and its module's."""
+    marks = list(metafunc.definition.iter_markers("jostle"))
+    if not marks:
         return
+    tests, ids = [], []
+    for number, mark in enumerate(reversed(marks), 1):
+        shared = _run_of(mark, metafunc.definition.path.parent)
+        prefix = f"suite{number}-" if len(marks) > 1 else ""
+        tests += [(shared, name) for name in shared.names]
+        ids += [prefix + name for name in shared.names]
+    if _PARAMETER not in metafunc.fixturenames:
+        metafunc.fixturenames.append(_PARAMETER)
+    metafunc.parametrize(_PARAMETER, tests, ids=ids)
+
+
+def _run_of(mark: pytest.Mark, folder: Path) -> _SharedRun:
     if len(mark.args) != 1:
         pytest.fail(
             "the mark jostle takes the suite, and then arguments by name", pytrace=False
         )
     suite = mark.args[0]
     if not isinstance(suite, Mapping):
-        suite = metafunc.definition.path.parent / suite
+        suite = folder / suite
     try:
-        shared = _SharedRun(suite, mark.kwargs)
+        return _SharedRun(suite, mark.kwargs)
     except JostleError as error:
         raise pytest.fail.Exception(str(error), pytrace=False) from None
-    if _PARAMETER not in metafunc.fixturenames:
-        metafunc.fixturenames.append(_PARAMETER)
-    metafunc.parametrize(
-        _PARAMETER, [(shared, name) for name in shared.names], ids=shared.names
-    )
 
 
 def pytest_collection_finish(session: pytest.Session) -> None:
@@ -158,13 +166,28 @@ def pytest_collection_finish(session: pytest.Session) -> None:
     runs: dict[object, _SharedRun] = {}
     for item in session.items:
         if isinstance(item, pytest.Function) and item.get_closest_marker("jostle"):
-            params: dict[str, Any] = dict(item.callspec.params)
+            params = _params_of(item)
             shared, name = params.pop(_PARAMETER)
             key = shared, tuple(id(value) for value in params.values())
             item.stash[_RUN] = runs.setdefault(key, shared.anew()), name
         if _RUN in item.stash:
             shared, name = item.stash[_RUN]
             shared.selected.append(name)
+
+
+def _params_of(item: pytest.Function) -> dict[str, Any]:
+    """Refuse a mark that came too late to make items, since its suite would never run."""
+    callspec = getattr(item, "callspec", None)
+    if (
+        callspec is None
+        or _PARAMETER not in callspec.params
+        or any(mark.name == "jostle" for mark in callspec.marks)
+    ):
+        raise pytest.UsageError(
+            f"{item.nodeid}: the mark jostle goes on a function, a class or a module, "
+            "and not on a parameter or in a unittest.TestCase"
+        )
+    return dict(callspec.params)
 
 
 @pytest.hookimpl(tryfirst=True)
