@@ -90,6 +90,36 @@ def test_an_estimator_fitted_on_a_frame_gets_one_with_the_perturbed_text(
         )
 
 
+@pytest.mark.parametrize("as_dicts", [False, True])
+def test_only_the_inputs_of_a_frame_change(as_dicts: bool) -> None:
+    frame = pd.DataFrame(
+        {
+            "text": ["same"] * 4,
+            "ratio": [float("inf"), float("nan"), float("-inf"), float("inf")],
+            "day": pd.to_datetime(["2024-01-06"] * 4, utc=True),
+            "id": [2**60 + 1] * 4,
+            "shop": pd.Categorical(["b"] * 4, categories=["z", "b"]),
+        },
+        index=[7, 7, 3, 1],
+    )
+    data = frame.to_dict("records") if as_dicts else frame
+    seen = []
+
+    class Estimator:
+        feature_names_in_ = frame.columns
+        fit = None
+
+        def predict(self, given: pd.DataFrame) -> list[str]:
+            seen.append(given)
+            return [str(ratio) for ratio in given.ratio]
+
+    tests = [{"perturb": "uppercase"}, {"threshold": "duplicate_rows == 1"}]
+    assert jostle.run(suite("classification", test=tests), data=data, model=Estimator())
+    want = pd.DataFrame(data).iloc[:3].reset_index(drop=True)
+    for given, text in zip(seen, ["same", "SAME"], strict=True):
+        pd.testing.assert_frame_equal(given, want.assign(text=text))
+
+
 @pytest.mark.parametrize("wrapper", [OneVsRestClassifier, MultiOutputClassifier])
 def test_a_multi_label_estimator_has_scikit_learns_scores(
     rows: Rows, wrapper: Any

@@ -4,10 +4,12 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from . import _sklearn, _transformers
 from ._errors import SuiteError
+from ._frame import FittedFrame
 from ._json import is_a
 from ._names import Namer
 from ._suite import setting
@@ -31,6 +33,7 @@ class Model:
     # The keys of [model] that follow from the subject.
     keys: dict[str, Any]
     label_names: Sequence[Any]
+    frame: FittedFrame | None = None
 
     def describe(self) -> dict[str, Any]:
         keys = {"name": self.name, **self.keys}
@@ -53,7 +56,7 @@ class Model:
         return replies
 
 
-def adapt(model: Any, label_names: Sequence[Any]) -> Model:
+def adapt(model: Any, label_names: Sequence[Any], data: Any) -> Model:
     if is_a(model, "transformers.pipelines.base", "Pipeline"):
         name = model.model.name_or_path or type(model).__name__
         return Model(
@@ -66,9 +69,11 @@ def adapt(model: Any, label_names: Sequence[Any]) -> Model:
         )
     name = getattr(model, "__name__", type(model).__name__)
     if hasattr(model, "predict") and hasattr(model, "fit"):
-        return Model(
-            name, _sklearn.predict, model, 1024, _sklearn.keys(model), label_names
-        )
+        columns = list(getattr(model, "feature_names_in_", ()))
+        frame = FittedFrame(columns, data) if columns else None
+        keys = {"columns": frame.wanted()} if frame else {}
+        predict = partial(_sklearn.predict, frame)
+        return Model(name, predict, model, 1024, keys, label_names, frame)
     if callable(model):
         return Model(name, _call, model, 256, {}, label_names)
     raise SuiteError(

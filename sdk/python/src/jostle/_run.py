@@ -8,6 +8,7 @@ from typing import Any
 
 from . import _data, _models, _session
 from ._errors import SuiteError
+from ._frame import FittedFrame
 from ._functions import Functions, Named
 from ._json import as_list
 from ._progress import Progress
@@ -78,12 +79,14 @@ def run(
         "Functions": bool(functions),
     }
     answerers: dict[str, _session.Answerer] = {"functions": functions.answer}
+    frame = None
     if model is not None:
         names = _data.class_names(data) if label_names is None else as_list(label_names)
-        adapted = _models.adapt(model, names)
+        adapted = _models.adapt(model, names, data)
+        frame = adapted.frame
         request["Model"], answerers["model"] = adapted.describe(), adapted.answer
     with _session.start() as session:
-        rows = _place_data(data, limit, job, session.rows)
+        rows = _place_data(data, limit, job, session.rows, frame)
         request["Run"] = {
             "Out": out,
             "Baseline": baseline,
@@ -107,7 +110,13 @@ def _read_files(record: Path, out: str | os.PathLike[str] | None) -> dict[str, b
     return {path.relative_to(record).as_posix(): path.read_bytes() for path in files}
 
 
-def _place_data(data: Any, limit: int | None, job: dict[str, Any], file: Path) -> int:
+def _place_data(
+    data: Any,
+    limit: int | None,
+    job: dict[str, Any],
+    file: Path,
+    frame: FittedFrame | None,
+) -> int:
     """Tell the job where its data is, and return the number of rows if that is known."""
     if data is None:
         return 0
@@ -120,7 +129,8 @@ def _place_data(data: Any, limit: int | None, job: dict[str, Any], file: Path) -
         "data.encoding=utf-8",
         "data.columns=[]",
     ]  # The suite's are about its file.
-    count = _data.write_rows(itertools.islice(_data.rows_of(data), limit), file)
+    rows = itertools.islice(_data.rows_of(data), limit)
+    count = _data.write_rows(frame.placed(rows) if frame else rows, file)
     if count == 0:
         raise SuiteError("data has no rows")
     return count

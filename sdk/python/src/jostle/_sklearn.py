@@ -1,29 +1,22 @@
 """Asks a scikit-learn estimator, or one that has its interface."""
 
-from importlib import import_module
 from typing import Any
 
 from ._errors import SuiteError
+from ._frame import FittedFrame
 from ._json import as_list
 
 
-def keys(estimator: Any) -> dict[str, Any]:
-    """An estimator that was fitted on a frame needs that frame's columns."""
-    columns = _columns(estimator)
-    return {"columns": columns} if columns else {}
-
-
-def _columns(estimator: Any) -> list[str]:
-    return list(getattr(estimator, "feature_names_in_", ()))
-
-
 def predict(
-    estimator: Any, task: str, inputs: list[str], requests: list[dict[str, Any]]
+    frame: FittedFrame | None,
+    estimator: Any,
+    task: str,
+    inputs: list[str],
+    requests: list[dict[str, Any]],
 ) -> list[dict[str, Any]]:
-    columns = _columns(estimator)
     features = (
-        _frame(columns, inputs, requests)
-        if columns
+        frame.of(inputs, requests)
+        if frame
         else [request["input"] for request in requests]
     )
     # A pipeline's time goes into its transformers, which predict and predict_proba would each run.
@@ -64,21 +57,6 @@ def _is_plain_pipeline(estimator: object) -> bool:
         "sklearn.pipeline",
         "Pipeline",
     )
-
-
-def _frame(
-    columns: list[str], inputs: list[str], requests: list[dict[str, Any]]
-) -> Any:
-    if unknown := [name for name in inputs if name not in columns]:
-        raise SuiteError(
-            f"the estimator was fitted on the columns {', '.join(columns)}, so it would never see a change to "
-            f"{unknown[0]!r}: name one of them as input under [data]"
-        )
-    rows = []
-    for request in requests:
-        texts = request["input"] if len(inputs) > 1 else [request["input"]]
-        rows.append(request["row"] | dict(zip(inputs, texts, strict=True)))
-    return import_module("pandas").DataFrame(rows, columns=columns)
 
 
 def _label_sets(indicators: list[Any], probabilities: Any) -> list[dict[str, Any]]:
