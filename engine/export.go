@@ -124,7 +124,11 @@ func failuresByRow(dir string, r *report.Report, options Options, inFile func(*r
 	if err != nil {
 		return nil, err
 	}
-	cases, redacted := map[int][]report.Case{}, 0
+	perturbs := map[string]bool{}
+	for _, t := range r.Tests {
+		perturbs[t.Name] = len(t.Perturb) > 0
+	}
+	cases, redacted, unvaried := map[int][]report.Case{}, 0, 0
 	for c, err := range report.Cases(dir) {
 		switch {
 		case err != nil:
@@ -132,13 +136,18 @@ func failuresByRow(dir string, r *report.Report, options Options, inFile func(*r
 		case c.Verdict != report.Fail || !tests[c.Test] || !inFile(&c):
 		case c.Redacted:
 			redacted++
+		case perturbs[c.Test] && c.Original == nil:
+			unvaried++
 		default:
 			cases[c.Row] = append(cases[c.Row], c)
 		}
 	}
+	if unvaried > 0 {
+		options.note(fmt.Sprintf("failures left out, since the row failed before it was perturbed: %d", unvaried))
+	}
 	if redacted > 0 {
 		options.note(fmt.Sprintf("failures left out, since their text is redacted: %d", redacted))
-	} else if len(cases) == 0 {
+	} else if len(cases)+unvaried == 0 {
 		options.note("there is no failure to export")
 	}
 	return cases, nil

@@ -2,6 +2,7 @@ package arrange
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
@@ -40,7 +41,11 @@ func Cell(cell any, list string, option int, items []any) any {
 		return items[option]
 	case list == record.Messages:
 		// The expected answer stays the last turn.
-		after = append(items, before[len(items):]...)
+		turns := slices.Clone(before)
+		for i, turn := range items {
+			turns[i] = asWritten(turn, before[i])
+		}
+		after = turns
 	case list == record.Options && object["text"] != nil:
 		object = maps.Clone(object)
 		object["text"], after = items, object
@@ -49,4 +54,22 @@ func Cell(cell any, list string, option int, items []any) any {
 		return record.Written(after)
 	}
 	return after
+}
+
+// asWritten gives a turn that has been read the keys and the role that the data has for it.
+func asWritten(read, written any) any {
+	turn, _ := read.(map[string]any)
+	object, isObject := written.(map[string]any)
+	if !isObject {
+		return read
+	}
+	key := "content"
+	if isShareGPT := object["role"] == nil; isShareGPT {
+		key = "value"
+	}
+	if _, has := object[key]; has {
+		object = maps.Clone(object)
+		object[key] = turn["content"]
+	}
+	return object
 }
