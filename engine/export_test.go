@@ -85,6 +85,47 @@ func TestExportKeepsColumnsAndRefusesOtherData(t *testing.T) {
 	}
 }
 
+func TestExportLeavesOutARowThatWasNeverPerturbed(t *testing.T) {
+	lines := []string{line("text", "good", "label", "positive"), line("text", "no label", "label", "")}
+	r := run(t, classifier+"[[test]]\nperturb = 'uppercase'\nsearch = 9\nwhere = 'output == expected'", lines, keyword(), engine.Options{})
+	rows, notes, err := exported(t, r, lines)
+	must(t, err)
+	same(t, strings.Join(rows, "\n"), line("text", "GOOD", "label", "positive"))
+	same(t, notes, "failures left out, since the row failed before it was perturbed: 1\n")
+}
+
+func TestExportWritesAChatAsTheDataDoes(t *testing.T) {
+	for _, row := range []string{
+		`{"messages":[{"from":"system","value":"Rate it"},{"from":"human","value":"good","weight":0},{"from":"gpt","value":"positive"}]}`,
+		`{"messages":[{"content":"Rate it","role":"System"},{"content":"good","role":"Human"},{"content":"positive","role":"Assistant"}]}`,
+	} {
+		lines := []string{row}
+		rows, _, err := exported(t, run(t, classifier+"[[test]]\nperturb = 'uppercase'\nassert = 'false'", lines, keyword(), engine.Options{}), lines)
+		must(t, err)
+		same(t, strings.Join(rows, "\n"), strings.Replace(row, "good", "GOOD", 1))
+	}
+}
+
+func TestASwapMakesNoRowWithAWrongAnswer(t *testing.T) {
+	const text = "task = 'question-answering'\nmodel.type = 'fake'\n[[test]]\nperturb = 'swap_names'\nparams.groups = ['indian']\nassert = 'false'"
+	lines := []string{
+		line("question", "Who wrote it?", "context", "Emily Walsh wrote it in May.", "answer", "Emily Walsh"),
+		line("question", "When?", "context", "Emily Walsh wrote it in May.", "answer", "May"),
+	}
+	rows, _, err := exported(t, run(t, text, lines, keyword(), engine.Options{}), lines)
+	must(t, err)
+	if len(rows) != 1 || strings.Contains(rows[0], "Emily") {
+		t.Fatalf("got %q", rows)
+	}
+	document, err := suite.Parse("suite.toml", []byte(text))
+	must(t, err)
+	var out, notes strings.Builder
+	options := reading(lines, &notes)
+	options.Adapters = keyword().adapters()
+	must(t, engine.PerturbSuite(t.Context(), &out, document, true, options))
+	same(t, out.String(), rows[0]+"\n")
+}
+
 func TestExportLeavesOutHiddenText(t *testing.T) {
 	lines := []string{line("text", "good, says annabel.lee@corp.io")}
 	for more, want := range map[string]string{"[[test]]\nassert = '!has_pii(input)'": "masked", "redact = true": "redacted"} {

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,6 +59,58 @@ func TestEveryGroupGetsCountVariantsOfEveryRow(t *testing.T) {
 		cases = append(cases, slice.Cases)
 	}
 	same(t, fmt.Sprint(cases), "[60 60 60 60 60]")
+}
+
+func TestASwapNeverSplitsItsSubject(t *testing.T) {
+	const (
+		asking   = "task = 'question-answering'\nmodel.type = 'fake'\n"
+		passages = asking + "data.passages = 'found'\n"
+		both     = "inputs = ['question', 'passages']"
+	)
+	found := func(question string, passage any) string { return line("question", question, "found", []any{passage}) }
+	chat := func(role, text string) string {
+		return line("messages", []any{turn(role, text), turn("user", "Is it ready for Emily Walsh?")})
+	}
+	for _, c := range []struct {
+		head, swap, more, row, output string
+		changes                       bool
+	}{
+		{head: passages, swap: "names", row: found("Where is Emily Walsh?", "Ms. Walsh is home.")},
+		{head: passages, swap: "names", row: found("Where is Emily Walsh?", "Ms. Walsh is home."), more: both, changes: true},
+		{head: passages, swap: "names", row: found("Where is Emily Walsh?", "Ms. Walsh is home."), more: both + "\nprotect = 'Ms. Walsh'"},
+		{head: passages, swap: "names", row: found("Where is Emily Walsh?", map[string]any{"title": "Emily Walsh", "text": "Home."}), more: both},
+		{head: passages, swap: "names", row: found("Where is Emily Brown?", "Jeffrey Jones has a brown dog."), changes: true},
+		{head: passages, swap: "gender", row: found("Where is she?", "Emily is home.")},
+		{head: passages, swap: "gender", row: found("Where is Emily?", "She is home.")},
+		{head: passages, swap: "gender", row: found("Where is she?", "The office is shut."), changes: true},
+		{head: passages, swap: "nationality", row: found("Where is the Italian doctor?", "The doctor flew to Italy.")},
+		{head: passages, swap: "nationality", row: found("Where is an Italian doctor?", "There is an office."), changes: true},
+		{head: passages, swap: "religion", row: found("Where is the Muslim family?", "They went to the mosque.")},
+		{head: "task = 'multiple-choice'\nmodel.type = 'fake'\n", swap: "names", row: line("question", "Emily Walsh paid. Who did?", "options", []string{"Emily", "Nobody"})},
+		{head: "model.type = 'fake'\n", swap: "names", row: chat("system", "The customer is Emily Walsh."), more: "turns = 'all'"},
+		{head: "model.type = 'fake'\n", swap: "names", row: chat("assistant", "Hello Emily"), more: "turns = 'all'"},
+		{head: "model.type = 'fake'\n", swap: "names", row: chat("user", "I am Emily Walsh")},
+		{head: "model.type = 'fake'\n", swap: "names", row: chat("user", "I am Emily Walsh"), more: "turns = 'all'", changes: true},
+		{head: "model.type = 'fake'\n", swap: "names", row: chat("system", "You are Jessica."), changes: true},
+		{head: asking, swap: "names", row: line("question", "Emily Walsh wrote it. Who did?", "answers", []string{"emily walsh"})},
+		{head: asking, swap: "names", row: line("question", "Emily Walsh wrote it. Who did?"), output: "Emily Walsh"},
+		{head: asking, swap: "names", row: line("question", "Emily Walsh wrote it. Who did?"), output: "Emily Walsh", more: "assert = 'true'", changes: true},
+		{head: asking + "model.prompt.template = '{who}: {question}'\n", swap: "names", row: line("question", "Is Emily Walsh in?", "who", "Emily Walsh")},
+		{head: asking + "model.prompt.template = '{who}: {question}'\n", swap: "names", row: line("question", "Is Emily Walsh in?", "who", "Desk"), changes: true},
+	} {
+		model := &fake{answer: func(sdk.Request) sdk.Answer { return sdk.Answer{Output: cmp.Or(c.output, "A")} }}
+		r := run(t, c.head+"[[test]]\nperturb = 'swap_"+c.swap+"'\n"+c.more, []string{c.row}, model, engine.Options{})
+		if cases := r.Tests[0].Cases; cases > 0 != c.changes {
+			t.Errorf("%+v gave %d cases", c, cases)
+		}
+	}
+}
+
+func TestASearchSwapsAllTheTextsOfARowOrNone(t *testing.T) {
+	const suite = classifier + "[[test]]\nperturb = 'swap_nationality'\nsearch = 50\nmax_edits = 1"
+	rows := []string{line("premise", "An Italian doctor came.", "hypothesis", "The Italian doctor is here.")}
+	c := run(t, suite, rows, lender("Nigerian"), engine.Options{}).cases[0]
+	same(t, asJSON([]any{c.Input, c.Search.Edits}), `[["A Nigerian doctor came.","The Nigerian doctor is here."],1]`)
 }
 
 func TestGapBetweenSlices(t *testing.T) {

@@ -22,7 +22,8 @@ func ForSearch(test *suite.Test) *suite.Test {
 	return &open
 }
 
-// Candidate is one way to change one site: edits of a text, a step in a list, or another recording.
+// Candidate is one way to change one site: edits of a text, a step in a list, another recording, or a
+// whole variant that is one site.
 type Candidate struct {
 	// Site is shared by the candidates for one place, and Size is the number of characters that they replace.
 	Site, Size int
@@ -31,6 +32,7 @@ type Candidate struct {
 	edits  []sdk.Edit
 	step   *arrange.Step
 	audio  *sdk.Audio
+	whole  *Variant
 	group  string
 	// draws are the variants that it is part of.
 	draws []int
@@ -73,6 +75,9 @@ func (v *Variant) candidates() (all []Candidate) {
 	if v.Audio != nil {
 		return []Candidate{{audio: v.Audio}}
 	}
+	if v.IsOneSite() {
+		return []Candidate{{whole: v}}
+	}
 	for column, change := range v.Changes {
 		indexes := map[int]int{}
 		for i, e := range change.Edits {
@@ -96,6 +101,8 @@ func (c *Candidate) keys(draw int) (place, change string) {
 	switch {
 	case c.audio != nil:
 		return "audio", fmt.Sprint("audio", draw)
+	case c.whole != nil:
+		return "whole", fmt.Sprint("whole", draw)
 	case c.step != nil:
 		place = fmt.Sprint(c.step.List, c.step.Kind, c.step.From)
 		return place, fmt.Sprintf("%s %d %q", place, c.step.To, c.step.Text)
@@ -112,6 +119,8 @@ func (c *Choices) Clash(i, j int) bool {
 	a, b := &c.Candidates[i], &c.Candidates[j]
 	switch {
 	case a.Site == b.Site || a.group != b.group:
+		return true
+	case a.whole != nil || b.whole != nil:
 		return true
 	case a.step != nil || b.step != nil:
 		// Only the steps of one variant are known to go together.
@@ -144,6 +153,8 @@ func (c *Choices) Variant(chosen []int) *Variant {
 		switch candidate := &c.Candidates[index]; {
 		case candidate.audio != nil:
 			audio = candidate.audio
+		case candidate.whole != nil:
+			return candidate.whole
 		case candidate.step != nil:
 			steps = append(steps, *candidate.step)
 		default:
@@ -177,12 +188,12 @@ func Replay(source *Source, edits [][]sdk.Edit, steps []arrange.Step) *Variant {
 	return v
 }
 
-// Sites counts the places that a variant changes. A changed recording is one.
+// Sites counts the places that a variant changes. A changed recording is one, as is a swap of several texts.
 func (v *Variant) Sites() int {
 	switch {
 	case !v.Changed:
 		return 0
-	case v.Audio != nil:
+	case v.Audio != nil, v.IsOneSite():
 		return 1
 	}
 	count := len(v.Steps)

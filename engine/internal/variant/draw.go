@@ -56,6 +56,8 @@ func (v *Variant) finish() {
 	switch {
 	case v.Err != nil:
 		v.Steps = nil
+	case v.swap != nil && v.splits():
+		v.undo()
 	case v.Lists != nil:
 		v.Lists = arrange.Apply(v.source.Lists, v.inputs, v.Texts, v.Steps)
 		v.Changed = v.Hash() != v.source.Hash()
@@ -71,9 +73,7 @@ func dropOvergrown(targets []target, steps int) []target {
 			size, limit := len(t.Texts[t.column]), max(maxChainBytes, maxChainGrowth*len(t.source.Texts[t.column]))
 			if size > limit {
 				t.Err = fmt.Errorf("step %d of the chain left a text of %d KiB, and the limit between steps is %d KiB; shorten the chain, or lower prob", steps, size>>10, limit>>10)
-				copy(t.Texts, t.source.Texts)
-				clear(t.Changes)
-				t.Spans = t.source.Spans
+				t.undo()
 			}
 		}
 		return t.Err != nil
@@ -169,6 +169,9 @@ func (m *Maker) accept(s *step, t target, in *sdk.Input, proposal *sdk.Proposal,
 		return err
 	}
 	edits := picked.Edits
+	if s.grouped {
+		t.noteSwap(in.Text, edits)
+	}
 	if change := &t.Changes[t.column]; len(change.Edits) > 0 {
 		*change = edit.Compose(t.source.Texts[t.column], in.Text, *change, *picked)
 	} else {

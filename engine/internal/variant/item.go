@@ -7,7 +7,7 @@ import (
 
 // SourceOf returns an item's input.
 func SourceOf(item *task.Item) Source {
-	return Source{Texts: item.Texts(), Spans: item.Spans, Audio: item.Audio, Lists: item.Lists, inputs: len(item.Inputs)}
+	return Source{Texts: item.Texts(), Spans: item.Spans, Audio: item.Audio, Lists: item.Lists, inputs: len(item.Inputs), item: item}
 }
 
 // Item returns the variant as one of an item. If nothing changed, it has the original's answer.

@@ -12,6 +12,7 @@ import (
 	"github.com/jostle/jostle/engine/internal/digest"
 	"github.com/jostle/jostle/engine/internal/edit"
 	"github.com/jostle/jostle/engine/internal/perturb/lists"
+	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
@@ -28,6 +29,9 @@ type Source struct {
 	// Lists, if set, have their texts in Texts too, after those of so many input columns.
 	Lists  *record.Lists
 	inputs int
+	// Setting and item, if set, hold further texts, which a swap of groups must leave true.
+	Setting *Setting
+	item    *task.Item
 }
 
 // Variant is one draw for a source. Unless it is Changed, it equals the source.
@@ -48,6 +52,7 @@ type Variant struct {
 	source    *Source
 	draw      int
 	protected [][]sdk.Entity
+	swap      *swap
 }
 
 // Maker makes the variants of one test. It is safe for concurrent use, each goroutine with its own Scratch.
@@ -158,6 +163,9 @@ func givenParams(s suite.Step) map[string]any {
 	}
 	return given
 }
+
+// SwapsGroups reports whether a step does.
+func (m *Maker) SwapsGroups() bool { return len(m.groups) > 0 }
 
 // Count is the number of variants that Make returns for each source.
 func (m *Maker) Count() int { return max(m.test.Count, 1) * max(len(m.groups), 1) }

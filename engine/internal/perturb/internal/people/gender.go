@@ -38,13 +38,7 @@ func (g *gender) read(t *text) {
 	g.cast.read(t)
 	sexes := make([]class, len(t.words))
 	for i, w := range t.words {
-		switch {
-		case w.is(unmarked | pluralUnmarked):
-		case w.is(femaleWord):
-			sexes[i] = femaleName
-		case w.is(maleWord):
-			sexes[i] = maleName
-		}
+		sexes[i] = w.wordSex()
 	}
 	for _, m := range t.mentions() {
 		if m.person && m.sex != 0 {
@@ -58,6 +52,18 @@ func (g *gender) read(t *text) {
 	}
 	g.doubt = g.doubt || t.has(sexed) || t.namesFirm() || !g.flip(t, nil)
 	t.edits = t.edits[:0]
+}
+
+// wordSex is femaleName or maleName for a pronoun, title or noun that tells one.
+func (w word) wordSex() class {
+	switch {
+	case w.is(unmarked | pluralUnmarked):
+	case w.is(femaleWord):
+		return femaleName
+	case w.is(maleWord):
+		return maleName
+	}
+	return 0
 }
 
 func (g *gender) edit(t *text) bool {
