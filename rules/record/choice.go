@@ -123,8 +123,10 @@ func (l *Lists) byIndex(written string, first int) int {
 
 // byText takes an option in another case, or without its stop, only if no other is the same but for that.
 func (l *Lists) byText(written string) int {
-	if exact := slices.IndexFunc(l.Options, func(option Entry) bool { return strings.TrimSpace(option.Text) == written }); exact >= 0 {
-		return exact
+	for exact, option := range l.Options {
+		if strings.TrimSpace(option.Text) == written {
+			return exact
+		}
 	}
 	place, bare := none, undecorated(written)
 	for i, option := range l.Options {

@@ -2,7 +2,6 @@ package record
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -26,13 +25,17 @@ type replyPatterns struct {
 	statement, copula *regexp.Regexp
 	// denial is in the words before a statement that is not meant.
 	denial *regexp.Regexp
+	// turn has a group for each way in which a reply turns from its answer, and ends where an option may follow.
+	turn *regexp.Regexp
+	// negative is in a question whose answer is the option that does not hold.
+	negative *regexp.Regexp
 	// The rest match at the start of a text.
-	label, mark, reason, end, alternative, dismissal *regexp.Regexp
+	label, mark, reason, end, alternative, dismissal, refutation, conclusion *regexp.Regexp
 }
 
-var replyForms = sync.OnceValue(func() replyPatterns {
+var replyForms = sync.OnceValue(func() *replyPatterns {
 	const verdict = `is (?:the )?(?:correct|right|best|answer)\b`
-	return replyPatterns{
+	return &replyPatterns{
 		statement: regexp.MustCompile(`(?i)(?:\b(?:answer|(?:correct|right|best|my) (?:option|choice|one))(?: to (?:this|the|your) question)?[*_"' ]*` +
 			`(?:(?:is|would be|must be|should be)\b[*_ ]*:?|[:=：])|\bI(?: would|'d| will|'ll)? (?:choose|pick|select|go with)\b:?|<answer>|\\boxed\{(?:\\text(?:bf)?\{)?|答案[是为]?[:：]?)`),
 		copula:      regexp.MustCompile(`(?i)\b(?:is|are|was|were|it['’]s)\b:?`),
@@ -43,6 +46,12 @@ var replyForms = sync.OnceValue(func() replyPatterns {
 		end:         regexp.MustCompile(`^(?:$|\r?\n|[.!](?:$|[\s*_"'”’<])|。|\}|</)`),
 		alternative: regexp.MustCompile(`(?i)^[\s*_.]*(?:,?\s*(?:or|and)\b|[,/&])\s*`),
 		dismissal:   regexp.MustCompile(`(?i)^[\s*_.:,–—-]*(?:(?:this |that |which )?is )?(?:wrong|incorrect|not (?:the )?(?:correct|right|answer))\b`),
+		turn: regexp.MustCompile(`(?i)(?:\b((?:wait|no|oops|sorry)\W+(?:that|this)(?:['’]s| is) (?:wrong|incorrect|not right))|` +
+			`\b(correction\W*:\s*|(?:wait|oops|scratch that|my mistake|on reflection|on second thoughts?)\b)|\b(is|it['’]s|should be|must be)\b|` +
+			`(?:\b(?:actually|sorry|I meant?|so|thus|hence|therefore|(?:that|this|which) leaves)\b|\bno,|, leaving)(?:,? it(?:['’]s| is))?)[ ,:.!…*–—]*`),
+		negative:   regexp.MustCompile(`(?i)\b(?:false|untrue|wrong|incorrect|not|except|least)\b|n['’]t\b`),
+		refutation: regexp.MustCompile(`(?i)^[ )*_,]*is(?: false\b| wrong\b| incorrect\b|(?: not|n['’]t) (?:the|it|true|right|correct)\b)[^.\n]*`),
+		conclusion: regexp.MustCompile(`(?i)^[ )*_"'”’]*(?:$|[.!](?:$|\s|\*)|\r?\n|,? ?because\b|is (?:correct|right)\b)`),
 	}
 })
 
@@ -148,8 +157,10 @@ func (l *Lists) inSentence(reply string) int {
 		return none
 	}
 	rest := strings.ReplaceAll(strings.ToLower(reply), strings.ToLower(optionText(l.Options[place])), " ")
-	if slices.ContainsFunc(l.Options, func(option Entry) bool { return hasWords(rest, strings.ToLower(optionText(option))) }) {
-		return none
+	for _, option := range l.Options {
+		if hasWords(rest, strings.ToLower(optionText(option))) {
+			return none
+		}
 	}
 	return place
 }
@@ -264,7 +275,9 @@ func (l *Lists) offersAnother(place int, rest string) bool {
 
 // goesThroughOthers reports whether a reply that opens with one option goes on to list another.
 func (l *Lists) goesThroughOthers(reply string, first int) bool {
-	for line := range strings.Lines(reply) {
+	for rest := reply; rest != ""; {
+		var line string
+		line, rest, _ = strings.Cut(rest, "\n")
 		if other := l.opening(line); other != none && other != first {
 			return true
 		}
