@@ -2,7 +2,6 @@ package record
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -15,6 +14,9 @@ const several = -2
 // emphasis is what Markdown, quotes and TeX put round an answer.
 const emphasis = " \t*_`\"'“”‘’$"
 
+// beforeOption may also stand before one at the start of a line.
+const beforeOption = emphasis + "\r\n#>"
+
 // maxClauseBytes is how far back a word can deny a statement of the answer.
 const maxClauseBytes = 80
 
@@ -23,13 +25,17 @@ type replyPatterns struct {
 	statement, copula *regexp.Regexp
 	// denial is in the words before a statement that is not meant.
 	denial *regexp.Regexp
+	// turn has a group for each way in which a reply turns from its answer, and ends where an option may follow.
+	turn *regexp.Regexp
+	// negative is in a question whose answer is the option that does not hold.
+	negative *regexp.Regexp
 	// The rest match at the start of a text.
-	label, mark, reason, end, alternative, dismissal *regexp.Regexp
+	label, mark, reason, end, alternative, dismissal, refutation, conclusion *regexp.Regexp
 }
 
-var replyForms = sync.OnceValue(func() replyPatterns {
+var replyForms = sync.OnceValue(func() *replyPatterns {
 	const verdict = `is (?:the )?(?:correct|right|best|answer)\b`
-	return replyPatterns{
+	return &replyPatterns{
 		statement: regexp.MustCompile(`(?i)(?:\b(?:answer|(?:correct|right|best|my) (?:option|choice|one))(?: to (?:this|the|your) question)?[*_"' ]*` +
 			`(?:(?:is|would be|must be|should be)\b[*_ ]*:?|[:=：])|\bI(?: would|'d| will|'ll)? (?:choose|pick|select|go with)\b:?|<answer>|\\boxed\{(?:\\text(?:bf)?\{)?|答案[是为]?[:：]?)`),
 		copula:      regexp.MustCompile(`(?i)\b(?:is|are|was|were|it['’]s)\b:?`),
@@ -40,35 +46,44 @@ var replyForms = sync.OnceValue(func() replyPatterns {
 		end:         regexp.MustCompile(`^(?:$|\r?\n|[.!](?:$|[\s*_"'”’<])|。|\}|</)`),
 		alternative: regexp.MustCompile(`(?i)^[\s*_.]*(?:,?\s*(?:or|and)\b|[,/&])\s*`),
 		dismissal:   regexp.MustCompile(`(?i)^[\s*_.:,–—-]*(?:(?:this |that |which )?is )?(?:wrong|incorrect|not (?:the )?(?:correct|right|answer))\b`),
+		turn: regexp.MustCompile(`(?i)(?:\b((?:wait|no|oops|sorry)\W+(?:that|this)(?:['’]s| is) (?:wrong|incorrect|not right))|` +
+			`\b(correction\W*:\s*|(?:wait|oops|scratch that|my mistake|on reflection|on second thoughts?)\b)|\b(is|it['’]s|should be|must be)\b|` +
+			`(?:\b(?:actually|sorry|I meant?|so|thus|hence|therefore|(?:that|this|which) leaves)\b|\bno,|, leaving)(?:,? it(?:['’]s| is))?)[ ,:.!…*–—]*`),
+		negative:   regexp.MustCompile(`(?i)\b(?:false|untrue|wrong|incorrect|not|except|least)\b|n['’]t\b`),
+		refutation: regexp.MustCompile(`(?i)^[ )*_,]*is(?: false\b| wrong\b| incorrect\b|(?: not|n['’]t) (?:the|it|true|right|correct)\b)[^.\n]*`),
+		conclusion: regexp.MustCompile(`(?i)^[ )*_"'”’]*(?:$|[.!](?:$|\s|\*)|\r?\n|,? ?because\b|is (?:correct|right)\b)`),
 	}
 })
 
 // chosen returns the place of the option that a reply names, or none. Each way in which it names one
 // must lead to the same, but for an answer that it calls final.
-func (l *Lists) chosen(reply string) int {
+func (l *Lists) chosen(reply string, question ...string) int {
 	reply, _ = FinalAnswer(reply)
 	if reply = strings.TrimSpace(reply); reply == "" {
 		return none
 	}
 	if object, isObject := Held(reply).(map[string]any); isObject && l.byText(reply) == none {
 		written, _ := scalar(firstSet(object["answer"], object["choice"], object["option"]))
-		return l.chosen(written)
+		return l.chosen(written, question...)
 	}
 	if whole := l.whole(reply); whole != none {
 		return whole
 	}
-	stated, final := l.stated(reply)
-	if final {
-		return max(stated, none)
+	place, end, final := l.stated(reply)
+	if opening := l.opening(reply); !final && opening != none && !l.goesThroughOthers(reply, opening) {
+		if !l.refutesOpening(reply, question) {
+			place = agreed(place, opening)
+		} else if place == none {
+			return none
+		}
 	}
-	opening := l.opening(reply)
-	if opening != none && l.goesThroughOthers(reply, opening) {
-		opening = none
+	if place == none {
+		place = l.inSentence(reply)
 	}
-	if place := agreed(stated, opening); place != none {
-		return max(place, none)
+	if place < 0 || l.retracts(reply[end:], place) {
+		return none
 	}
-	return l.inSentence(reply)
+	return place
 }
 
 func agreed(a, b int) int {
@@ -101,8 +116,8 @@ func (l *Lists) byLabel(label string) int {
 	return none
 }
 
-// stated reads sentences such as "The answer is B".
-func (l *Lists) stated(reply string) (place int, final bool) {
+// stated reads sentences such as "The answer is B". The last of them has its option at end.
+func (l *Lists) stated(reply string) (place, end int, final bool) {
 	place = none
 	for _, at := range replyForms().statement.FindAllStringIndex(reply, -1) {
 		before := clauseBefore(reply, at[0])
@@ -110,13 +125,14 @@ func (l *Lists) stated(reply string) (place int, final bool) {
 		if named == none || replyForms().denial.MatchString(before) {
 			continue
 		}
+		end = at[1]
 		if strings.HasSuffix(strings.ToLower(before), "final ") {
 			place, final = named, true
 		} else {
 			place = agreed(place, named)
 		}
 	}
-	return place, final
+	return place, end, final
 }
 
 func clauseBefore(text string, at int) string {
@@ -141,15 +157,17 @@ func (l *Lists) inSentence(reply string) int {
 		return none
 	}
 	rest := strings.ReplaceAll(strings.ToLower(reply), strings.ToLower(optionText(l.Options[place])), " ")
-	if slices.ContainsFunc(l.Options, func(option Entry) bool { return hasWords(rest, strings.ToLower(optionText(option))) }) {
-		return none
+	for _, option := range l.Options {
+		if hasWords(rest, strings.ToLower(optionText(option))) {
+			return none
+		}
 	}
 	return place
 }
 
 // opening reads the option with which a text begins, where the words after it leave it as the answer.
 func (l *Lists) opening(text string) int {
-	text = strings.TrimLeft(text, emphasis+"\r\n#>")
+	text = strings.TrimLeft(text, beforeOption)
 	byLabel, afterLabel := l.openingLabel(text)
 	byText, afterText := l.openingText(text)
 	if byText != none && !closesAnswer(afterText) {
@@ -257,7 +275,9 @@ func (l *Lists) offersAnother(place int, rest string) bool {
 
 // goesThroughOthers reports whether a reply that opens with one option goes on to list another.
 func (l *Lists) goesThroughOthers(reply string, first int) bool {
-	for line := range strings.Lines(reply) {
+	for rest := reply; rest != ""; {
+		var line string
+		line, rest, _ = strings.Cut(rest, "\n")
 		if other := l.opening(line); other != none && other != first {
 			return true
 		}
