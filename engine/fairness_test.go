@@ -113,6 +113,12 @@ func TestASearchSwapsAllTheTextsOfARowOrNone(t *testing.T) {
 	same(t, asJSON([]any{c.Input, c.Search.Edits}), `[["A Nigerian doctor came.","The Nigerian doctor is here."],1]`)
 }
 
+func TestShrinkingKeepsASwapOfSeveralTextsWhole(t *testing.T) {
+	rows := []string{line("premise", "An Italian doctor came.", "hypothesis", "The Italian doctor is here.")}
+	c := run(t, classifier+"[[test]]\nperturb = 'swap_nationality'", rows, lender("Nigerian"), engine.Options{Shrink: 5}).cases[0]
+	same(t, asJSON(c.Minimal.Input), `["A Nigerian doctor came.","The Nigerian doctor is here."]`)
+}
+
 func TestGapBetweenSlices(t *testing.T) {
 	const suite = classifier + "[[test]]\nby = 'branch'\nthreshold = 'gap.accuracy < 0.1'\n"
 	same(t, run(t, suite, rowsOf(8, application), lender("of 1 "), engine.Options{}).Tests[0].Reason,

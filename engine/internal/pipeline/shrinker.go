@@ -48,6 +48,10 @@ func newShrinking(r *row, o *outcome, shown *report.Case) *shrinking {
 	for i := range sites {
 		sites[i] = i
 	}
+	if o.variant.IsOneSite() {
+		// A search over one site ends at once, with the case as it is.
+		sites = sites[:1]
+	}
 	s.search = shrink.New(sites, shrinkBudget)
 	return s
 }
