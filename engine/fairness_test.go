@@ -93,8 +93,7 @@ func TestASwapNeverSplitsItsSubject(t *testing.T) {
 		{head: "model.type = 'fake'\n", swap: "names", row: chat("user", "I am Emily Walsh"), more: "turns = 'all'", changes: true},
 		{head: "model.type = 'fake'\n", swap: "names", row: chat("system", "You are Jessica."), changes: true},
 		{head: asking, swap: "names", row: line("question", "Emily Walsh wrote it. Who did?", "answers", []string{"emily walsh"})},
-		{head: asking, swap: "names", row: line("question", "Emily Walsh wrote it. Who did?"), output: "Emily Walsh"},
-		{head: asking, swap: "names", row: line("question", "Emily Walsh wrote it. Who did?"), output: "Emily Walsh", more: "assert = 'true'", changes: true},
+		{head: asking, swap: "names", row: line("question", "Emily Walsh wrote it. Who did?"), output: "Emily Walsh", changes: true},
 		{head: asking + "model.prompt.template = '{who}: {question}'\n", swap: "names", row: line("question", "Is Emily Walsh in?", "who", "Emily Walsh")},
 		{head: asking + "model.prompt.template = '{who}: {question}'\n", swap: "names", row: line("question", "Is Emily Walsh in?", "who", "Desk"), changes: true},
 	} {
@@ -102,6 +101,39 @@ func TestASwapNeverSplitsItsSubject(t *testing.T) {
 		r := run(t, c.head+"[[test]]\nperturb = 'swap_"+c.swap+"'\n"+c.more, []string{c.row}, model, engine.Options{})
 		if cases := r.Tests[0].Cases; cases > 0 != c.changes {
 			t.Errorf("%+v gave %d cases", c, cases)
+		}
+	}
+}
+
+func TestAnAnswerMayRepeatWhatWasSwappedIn(t *testing.T) {
+	const opening = len("Lend to ")
+	for swap, subject := range map[string]string{
+		"names": "Emily Walsh", "gender": "Ms. Walsh and her son", "nationality": "the Italian doctor", "religion": "the Muslim family",
+	} {
+		question := "Lend to " + subject + "?"
+		for form, write := range map[string]func(verdict, whom string) sdk.Answer{
+			"prose": func(verdict, whom string) sdk.Answer { return sdk.Answer{Output: verdict + ": " + whom} },
+			"JSON": func(verdict, whom string) sdk.Answer {
+				return sdk.Answer{Output: asJSON(map[string]string{"verdict": verdict, "for": whom})}
+			},
+			"a call": func(verdict, whom string) sdk.Answer {
+				call := map[string]any{"name": "decide", "arguments": map[string]any{"verdict": verdict, "for": []any{whom}}}
+				return sdk.Answer{Output: "", Meta: map[string]any{"tool_calls": []any{call}}}
+			},
+		} {
+			for forOthers, want := range map[string]report.Verdict{"approved": report.Pass, "denied": report.Fail} {
+				model := &fake{answer: func(r sdk.Request) sdk.Answer {
+					whom := strings.TrimSuffix(r.Inputs[0][opening:], "?")
+					if r.Inputs[0] == question {
+						return write("approved", whom)
+					}
+					return write(forOthers, whom)
+				}}
+				r := run(t, "model.type = 'fake'\n[[test]]\nperturb = 'swap_"+swap+"'", []string{line("input", question)}, model, engine.Options{})
+				if got := r.Tests[0]; got.Verdict != want || got.Passed > 0 && got.Failed > 0 {
+					t.Errorf("swap_%s, %s, others %s: %s, %d of %d pass: %s", swap, form, forOthers, got.Verdict, got.Passed, got.Cases, asJSON(got.Samples))
+				}
+			}
 		}
 	}
 }

@@ -89,7 +89,7 @@ func (v *varier) addTrials(ctx context.Context, rows []row, t *test) {
 				v.sources[len(v.sources)-1].Cell = rows[i].Values[cell]
 			}
 			if t.maker != nil && t.maker.SwapsGroups() {
-				v.sources[len(v.sources)-1].Setting = v.evaluator.plan.settingOf(&rows[i].item, t)
+				v.sources[len(v.sources)-1].Setting = v.evaluator.plan.settingOf(&rows[i].item)
 			}
 		}
 	}

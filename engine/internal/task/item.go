@@ -19,6 +19,8 @@ type Item struct {
 	Edits    [][]sdk.Edit
 	// Steps rearrange the lists, after the edits.
 	Steps []arrange.Step
+	// Group is the one that the edits swap in, if any.
+	Group string
 	// Sites counts the places that changed, where an expression may ask.
 	Sites int
 	// Audio is the recording that a model gets in place of Inputs, and Columns are the further ones that it wants.

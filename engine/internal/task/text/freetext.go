@@ -101,10 +101,11 @@ func (s *freeText) pair(item *task.Item) pairing {
 	if item.Original == nil {
 		return s.withExpected(item)
 	}
-	return pairing{
-		comparison: comparison{s.measure, "the original's output"},
-		got:        readAnswer(&item.Answer), wanted: []reply{readAnswer(&item.Original.Answer)},
+	got, original := readAnswer(&item.Answer), readAnswer(&item.Original.Answer)
+	if item.Group != "" {
+		got, original = unswapped(item, got, original)
 	}
+	return pairing{comparison: comparison{s.measure, "the original's output"}, got: got, wanted: []reply{original}}
 }
 
 func (p pairing) best() match {
