@@ -2,13 +2,10 @@ package serve
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"os"
 	"slices"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/jostle/jostle/rules"
 	"github.com/jostle/jostle/rules/proxy"
@@ -78,7 +75,7 @@ func (l *decisionLog) write(policy *Policy, o proxy.Outcome) {
 	}
 	line := map[string]any{}
 	if violations := slices.Concat(o.Decision.Violations, o.Elsewhere); !slices.ContainsFunc(violations, rules.Violation.Redacted) {
-		line = masked(o.Record, hider(policy, rules.Decision{Violations: violations}), policy.Mask).(map[string]any)
+		line = concealed(o.Record, policy, violations)
 	}
 	line["jostle"] = entry
 	data, err := json.Marshal(line)
@@ -88,47 +85,4 @@ func (l *decisionLog) write(policy *Policy, o proxy.Outcome) {
 	if err != nil {
 		l.failed(err)
 	}
-}
-
-// hider hides what the rules matched, where they did and in any other column, and what the policy's
-// detectors find.
-func hider(policy *Policy, decision rules.Decision) func(string) string {
-	var matches []string
-	for _, v := range decision.Violations {
-		for _, span := range v.Spans() {
-			matches = append(matches, span.Text())
-		}
-	}
-	slices.SortFunc(matches, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	var pairs []string
-	for _, match := range matches {
-		pairs = append(pairs, match, strings.Repeat("*", utf8.RuneCountInString(match)))
-	}
-	replacer := strings.NewReplacer(pairs...)
-	return func(text string) string { return policy.Mask(replacer.Replace(decision.Hidden(text))) }
-}
-
-// masked copies a value with mask applied to its strings and numbers, and maskKey to its keys.
-func masked(value any, mask, maskKey func(string) string) any {
-	switch v := value.(type) {
-	case string:
-		return mask(v)
-	case json.Number:
-		if hidden := mask(string(v)); hidden != string(v) {
-			return hidden
-		}
-	case []any:
-		items := make([]any, len(v))
-		for i, item := range v {
-			items[i] = masked(item, mask, maskKey)
-		}
-		return items
-	case map[string]any:
-		members := make(map[string]any, len(v)+1)
-		for key, member := range v {
-			members[maskKey(key)] = masked(member, mask, maskKey)
-		}
-		return members
-	}
-	return value
 }
