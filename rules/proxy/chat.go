@@ -20,6 +20,8 @@ func judgeChat(x *exchange, body *node) *node {
 	if len(choices) == 0 {
 		tree.Refuse("it has no choices")
 	}
+	x.outcomes.holds = true
+	defer x.releaseOutcomes()
 	aside := x.newReply()
 	aside.scrub(body, "choices")
 	if aside.reportAside(); aside.blocked {

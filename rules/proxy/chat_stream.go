@@ -30,6 +30,7 @@ type chatChoice struct {
 }
 
 func newChatStream(x *exchange) stream {
+	x.outcomes.holds = x.choices > 1
 	return &chatStream{x: x, aside: x.newReply(), choices: map[int]*chatChoice{}}
 }
 
@@ -195,6 +196,7 @@ func (s *chatStream) block() {
 
 func (s *chatStream) end(last []*node) {
 	s.aside.reportAside()
+	s.x.releaseOutcomes()
 	if s.envelope == nil {
 		s.envelope = newCompletion(s.x, "chat.completion.chunk")
 	}
@@ -204,4 +206,7 @@ func (s *chatStream) end(last []*node) {
 	s.x.client.sendEvent("", tree.Raw("[DONE]"))
 }
 
-func (s *chatStream) fail(body *node) { s.x.client.sendEvent("", body) }
+func (s *chatStream) fail(body *node) {
+	s.x.releaseOutcomes()
+	s.x.client.sendEvent("", body)
+}

@@ -29,11 +29,13 @@ type exchange struct {
 	called time.Time
 	// cutShort says that a stream was blocked, so that the rest of it is not wanted.
 	cutShort bool
+	outcomes outcomes
 }
 
 func (x *exchange) serve(r *http.Request) {
 	x.ctx, x.cancel = context.WithTimeout(r.Context(), x.Timeout)
 	defer x.cancel()
+	defer x.releaseOutcomes()
 	body, ok := x.client.readBody(r, x.MaxBytes)
 	if !ok {
 		return
@@ -71,6 +73,7 @@ func (x *exchange) admit(body string) (_ string, allowed bool) {
 	for i, input := range inputs {
 		x.record["input"] = input.text()
 		decision := x.onInput.Decide(x.ctx, x.record)
+		x.relate(decision.Violations)
 		// An earlier message that is allowed was reported in its own turn.
 		if isLast := i == len(inputs)-1; !decision.Allow || isLast && len(decision.Violations) > 0 {
 			x.observe(Outcome{Stage: "input", Record: maps.Clone(x.record), Decision: decision})
@@ -156,13 +159,6 @@ func (x *exchange) reportFailure(what string, cause error) string {
 	}
 	x.observe(Outcome{Stage: "reply", Record: x.record, Decision: rules.Decision{Error: what + ": " + cause.Error()}})
 	return what
-}
-
-func (x *exchange) observe(outcome Outcome) {
-	if x.Observe != nil {
-		outcome.API = x.api.name
-		x.Observe(outcome)
-	}
 }
 
 // recordWith returns a copy of the record that has an output.

@@ -20,8 +20,9 @@ type flow struct {
 	// parts starts at the first that the filter still holds text of.
 	parts []*part
 	// text is the output so far, kept for Observe.
-	text  strings.Builder
-	ended bool
+	text strings.Builder
+	// stopped says that the filter blocked the text before it had all come.
+	stopped, ended bool
 }
 
 // part is a stretch of a flow.
@@ -67,6 +68,7 @@ func (p *part) write(piece *node) {
 	passed, ok := f.filter.Push(text)
 	f.share(passed)
 	if !ok {
+		f.stopped = true
 		f.end("")
 		f.reply.blocked = true
 	}
@@ -133,9 +135,24 @@ func (f *flow) end(finishReason string) {
 		return
 	}
 	f.reply.blocked = !decision.Allow
-	record := f.reply.x.recordWith(f.text.String())
+	record := f.reply.x.recordWith(f.observed(decision))
 	maps.Copy(record, late)
 	f.reply.report(record, decision)
+}
+
+// observed leaves out what a stopped filter held. That may end in half a value, which nothing would
+// know to hide. Matches are starred first, since the cut may fall inside one.
+func (f *flow) observed(decision rules.Decision) string {
+	text := f.text.String()
+	if !f.stopped {
+		return text
+	}
+	passed := utf8.RuneCountInString(text)
+	for _, p := range f.parts {
+		passed -= p.held
+	}
+	text, _ = cutRunes(decision.Hidden(text), max(0, passed))
+	return text
 }
 
 // queue keeps a stream's events in order behind text that is held.

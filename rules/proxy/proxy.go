@@ -45,12 +45,16 @@ type Options struct {
 type Outcome struct {
 	// API is chat, responses or messages. Stage is input, before the call, or reply.
 	API, Stage string
-	// Record is what the rules saw. It is not masked, and must not be changed.
+	// Record is what the rules saw. It is not masked, and must not be changed. Of a stream that was
+	// blocked before its end, the output is only the part that had passed, with its matches starred.
 	Record map[string]any
 	// Decision has an Error if the call failed or its reply could not be read.
 	Decision rules.Decision
 	// Elsewhere has each rule that was broken outside the output, as in reasoning or a tool's arguments.
 	Elsewhere rules.Violations
+	// Related has all the violations of the call so far: those of each message of the request, and of each
+	// choice and side text of the reply. What they matched may recur in Record, so a log hides it too.
+	Related rules.Violations
 }
 
 // ReplyColumns is the option to compile a proxy's policy with. It says which columns are known only

@@ -42,6 +42,7 @@ func (r *reply) checkSide(text string) string {
 
 func (r *reply) noteSide(decision rules.Decision) {
 	r.blocked = r.blocked || !decision.Allow
+	r.x.relate(decision.Violations)
 	for _, violation := range decision.Violations {
 		known := func(v rules.Violation) bool { return v.Test == violation.Test && v.Action == violation.Action }
 		if !slices.ContainsFunc(r.elsewhere, known) {
@@ -126,6 +127,7 @@ func (r *reply) reportAside() {
 func (r *reply) report(record map[string]any, decision rules.Decision) {
 	if !r.reported {
 		r.reported = true
+		r.x.relate(decision.Violations)
 		r.x.observe(Outcome{Stage: "reply", Record: record, Decision: decision, Elsewhere: r.elsewhere})
 	}
 }

@@ -62,7 +62,7 @@ func (l *decisionLog) writeJSON(policy *Policy, text []byte, decision rules.Deci
 		decoder.UseNumber()
 		_ = decoder.Decode(&record)
 	}
-	l.write(policy, proxy.Outcome{API: "check", Record: record, Decision: decision})
+	l.write(policy, proxy.Outcome{API: "check", Record: record, Decision: decision, Related: decision.Violations})
 }
 
 func (l *decisionLog) write(policy *Policy, o proxy.Outcome) {
@@ -74,8 +74,8 @@ func (l *decisionLog) write(policy *Policy, o proxy.Outcome) {
 		entry.Violations = append(entry.Violations, logViolation{v.Test, v.Verdict, v.Action, true})
 	}
 	line := map[string]any{}
-	if violations := slices.Concat(o.Decision.Violations, o.Elsewhere); !slices.ContainsFunc(violations, rules.Violation.Redacted) {
-		line = concealed(o.Record, policy, violations)
+	if !slices.ContainsFunc(o.Related, rules.Violation.Redacted) {
+		line = concealed(o.Record, policy, o.Related)
 	}
 	line["jostle"] = entry
 	data, err := json.Marshal(line)

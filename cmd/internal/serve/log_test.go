@@ -59,3 +59,46 @@ func TestAStarredLabelStillGivesItsValueAway(t *testing.T) {
 	log := logOf(t, policy, "/v1/check", `{"input":"Hi","output":"password: Tr0ub4dor3x"}`, "")
 	expectInLog(t, log, `"output":"********: ***********"`)
 }
+
+func events(data ...string) string { return "data: " + strings.Join(data, "\n\ndata: ") + "\n\n" }
+
+func TestWhatOnePartOfACallBrokeIsHiddenOnEachLine(t *testing.T) {
+	const (
+		asked   = `{"role":"user","content":"Ann has HIV"}`
+		request = `{"n":2,"messages":[` + asked + `]}`
+		later   = `{"n":2,"messages":[` + asked + `,{"role":"user","content":"And Ann?"}]}`
+		choices = `{"choices":[{"message":{"content":"Sorry"}},{"index":1,"message":{"content":"HIV is treatable"}}]}`
+	)
+	stream := events(`{"choices":[{"delta":{"content":"Sorry"},"finish_reason":"stop"}]}`, `{"choices":[{"index":1,"delta":{"content":"HIV is treatable"}}]}`, "[DONE]")
+	for _, column := range []string{"input", "output"} {
+		policy := forbidding("HIV") + fmt.Sprintf("action = 'log'\ncolumn = %q\n", column)
+		for _, reply := range []string{choices, stream} {
+			for _, request := range []string{request, later} {
+				expectInLog(t, logOf(t, policy, "/v1/chat/completions", request, reply), `"output":"*** is treatable"`, "HIV")
+				log := logOf(t, policy+"redact = true", "/v1/chat/completions", request, reply)
+				if expectInLog(t, log, `"allow":true`, "Ann", "Sorry", "HIV"); strings.Count(log, `"stage":"reply"`) != 2 {
+					t.Errorf("a choice lacks its line:\n%s", log)
+				}
+			}
+		}
+	}
+	policy := forbidding("HIV") + "action = 'log'\ncolumn = 'input'\nredact = true"
+	expectInLog(t, logOf(t, policy, "/v1/chat/completions", request, events("broken")), `"error"`, "Ann")
+}
+
+func TestEachMatchInArgumentsIsStarred(t *testing.T) {
+	const policy = `test = [{name = "n", operator = "not_matches", value = '^case-\w+', action = "log"}]`
+	expectInLog(t, logOf(t, policy, "/v1/chat/completions", "{}", calling(`{"a":"case-one","b":"case-two"}`)), `"b":"********"`, "case-")
+}
+
+func TestABlockedStreamIsLoggedAsFarAsItPassed(t *testing.T) {
+	for text, kept := range map[string]string{
+		"A zebra paid with 4111 1111 1111 111":       `"output":"A "`,
+		"Mail ann@posteo.de a zebra, and bob@poste":  `"output":"Mail ************* a "`,
+		"Mail ann.zebra@posteo.de or bob.lee@posteo": `"output":"Mail ****"`,
+	} {
+		policy := forbidding("zebra") + "[[test]]\nassert = 'not has_pii(output)'\naction = 'mask'"
+		stream := events(`{"choices":[{"delta":{"content":"`+text+`"}}]}`, "[DONE]")
+		expectInLog(t, logOf(t, policy, "/v1/chat/completions", "{}", stream), kept, "4111", "bob")
+	}
+}
