@@ -46,7 +46,12 @@ func (p *Policy) DecideJSON(ctx context.Context, record []byte) Decision {
 }
 
 func (p *Policy) decide(ctx context.Context, c *checker, one *suite.Case) Decision {
-	d := Decision{Allow: true, Violations: p.violations(ctx, c, one)}
+	return act(p.violations(ctx, c, one), one)
+}
+
+// act applies the actions of a case's violations.
+func act(violations Violations, one *suite.Case) Decision {
+	d := Decision{Allow: true, Violations: violations}
 	var output, input masking
 	for i := range d.Violations {
 		v := &d.Violations[i]

@@ -24,15 +24,27 @@ func judgeChat(x *exchange, body *node) *node {
 	defer x.releaseOutcomes()
 	aside := x.newReply()
 	aside.scrub(body, "choices")
-	if aside.reportAside(); aside.blocked {
-		return filteredChat(x)
-	}
+	var replies []map[string]any
 	for i, choice := range choices {
+		if aside.blocked {
+			break
+		}
 		choices[i] = choice.Only(choiceKeys...)
-		if !judgeChoice(x.newReply(), choices[i]) {
+		if r := x.newReply(); judgeChoice(r, choices[i]) {
+			replies = append(replies, r.record)
+		} else {
 			choices[i] = filteredChoice(choice.Get("index").Index())
 			body = body.Only(completionKeys...)
 		}
+	}
+	if len(replies) > 0 {
+		aside.settle(replies...)
+	}
+	if aside.blocked {
+		x.outcomes.held = nil // No choice goes out, whatever its own verdict.
+	}
+	if aside.reportAside(); aside.blocked {
+		return filteredChat(x)
 	}
 	return body.Set("choices", choices)
 }

@@ -46,7 +46,7 @@ func (s *chatStream) choice(index int) *chatChoice {
 
 func (s *chatStream) read(chunk *node) (over bool) {
 	choices, envelope := chunk.Get("choices").Items(), chunk.Only(completionKeys...)
-	if s.aside.scrub(envelope); s.aside.blocked {
+	if s.checkEnvelope(envelope); s.aside.blocked {
 		s.block()
 		return true
 	}
@@ -71,6 +71,23 @@ func (s *chatStream) read(chunk *node) (over bool) {
 		return true
 	}
 	return false
+}
+
+// checkEnvelope asks a where on the reply only once every choice is whole, as for the chunk with the usage.
+func (s *chatStream) checkEnvelope(envelope *node) {
+	if s.aside.scrub(envelope); len(s.aside.waiting) == 0 {
+		return
+	}
+	var replies []map[string]any
+	for _, index := range slices.Sorted(maps.Keys(s.choices)) {
+		if record := s.choices[index].reply.record; record != nil {
+			replies = append(replies, record)
+		}
+	}
+	if len(replies) < max(s.x.choices, len(s.choices)) {
+		replies = nil
+	}
+	s.aside.settle(replies...)
 }
 
 // read returns the choice to send, or nil while there is nothing to say.

@@ -130,7 +130,9 @@ func (x *exchange) relay(response *http.Response) error {
 // judgeError returns what may leave of an upstream's error, which can quote the reply that caused it.
 func (x *exchange) judgeError(status int, text string) *node {
 	aside := x.newReply()
-	text = aside.checkJSON(strings.ToValidUTF8(text, "\uFFFD"))
+	original := strings.ToValidUTF8(text, "\uFFFD")
+	aside.nowAndAtEnd(func() { text = aside.checkJSON(original) })
+	aside.settle()
 	failure := rules.Decision{Error: fmt.Sprintf("the upstream sent an error with status %d", status)}
 	x.observe(Outcome{Stage: "reply", Record: x.record, Decision: failure, Elsewhere: aside.elsewhere})
 	switch {

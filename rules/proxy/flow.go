@@ -19,7 +19,7 @@ type flow struct {
 	side   bool
 	// parts starts at the first that the filter still holds text of.
 	parts []*part
-	// text is the output so far, kept for Observe.
+	// text is all so far, kept for Observe and for the rules that wait for the whole reply.
 	text strings.Builder
 	// stopped says that the filter blocked the text before it had all come.
 	stopped, ended bool
@@ -42,7 +42,7 @@ func (r *reply) newOutput() *flow {
 
 // newSide starts a side text, which has one part.
 func (r *reply) newSide() *part {
-	return (&flow{reply: r, side: true, filter: r.x.onSide.NewStream(r.x.ctx, r.x.record)}).newPart()
+	return (&flow{reply: r, side: true, filter: r.x.onSide.Early.NewStream(r.x.ctx, r.x.record)}).newPart()
 }
 
 func (f *flow) newPart() *part {
@@ -62,7 +62,7 @@ func (p *part) write(piece *node) {
 		tree.Refuse("text came for a part that had ended")
 	}
 	p.written, p.held = true, p.held+utf8.RuneCountInString(text)
-	if !f.side && f.reply.x.Observe != nil {
+	if x := f.reply.x; x.onSide.Waits || !f.side && x.Observe != nil {
 		f.text.WriteString(text)
 	}
 	passed, ok := f.filter.Push(text)
@@ -124,7 +124,15 @@ func (f *flow) end(finishReason string) {
 		return
 	}
 	f.ended = true
-	late := f.reply.lateColumns(finishReason)
+	var late map[string]any
+	if !f.side {
+		late = f.reply.lateColumns(finishReason)
+	}
+	if isWholeReply := !f.side && !f.stopped; isWholeReply {
+		if f.reply.finish(f.text.String(), late); f.reply.blocked {
+			return
+		}
+	}
 	rest, decision := f.filter.End(late)
 	f.share(rest)
 	if decision.Allow && slices.ContainsFunc(f.parts, func(p *part) bool { return p.held != 0 }) {
@@ -132,12 +140,20 @@ func (f *flow) end(finishReason string) {
 	}
 	if f.side {
 		f.reply.noteSide(decision)
+		f.reply.atEnd(f.checkAgain)
 		return
 	}
 	f.reply.blocked = !decision.Allow
 	record := f.reply.x.recordWith(f.observed(decision))
 	maps.Copy(record, late)
 	f.reply.report(record, decision)
+}
+
+// checkAgain replaces what has passed of a side text, if the reply is held and so none of it has left.
+func (f *flow) checkAgain() {
+	if passed := f.reply.checkSide(f.text.String()); f.reply.x.holding {
+		f.parts[0].passed = []byte(passed)
+	}
 }
 
 // observed leaves out what a stopped filter held. That may end in half a value, which nothing would

@@ -34,6 +34,9 @@ const (
 	holding  = flowing + "\n[[test]]\nname = 'short'\nassert = 'len(output) < 40'\n"
 )
 
+// waiting is flowing, with a where that picks every reply, but only once it is whole.
+var waiting = strings.ReplaceAll(flowing, "operator", "where = 'finish_reason != nil'\noperator")
+
 func compile(t testing.TB, source string) *rules.Policy {
 	t.Helper()
 	policy, err := rules.Compile("policy.toml", []byte(source), proxy.ReplyColumns())

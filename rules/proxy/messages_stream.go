@@ -73,7 +73,7 @@ func (s *messageStream) start(message *node) {
 		tree.Refuse("the message starts twice")
 	}
 	content := message.Get("content").Items()
-	if s.reply.scrub(message.Set("content", tree.List())); s.reply.blocked {
+	if s.reply.scrubAtOnce(message.Set("content", tree.List())); s.reply.blocked {
 		return
 	}
 	s.started, s.stopReason = true, message.Get("stop_reason").Text()
@@ -155,11 +155,11 @@ func (s *messageStream) closeBlock(b *contentBlock) {
 func (s *messageStream) checkGathered(b *contentBlock) {
 	s.reply.checkBlock(b.start)
 	delta := b.pieces.value()
-	if arguments := delta.Get("partial_json").Text(); arguments != "" {
-		arguments = s.reply.checkJSON(arguments)
+	if arguments := delta.Get("partial_json"); arguments.Escaped() != "" {
+		s.reply.checkArguments(arguments)
 		b.deltas = append(b.deltas, delta.Only("type").Set("partial_json", arguments))
 		if isToolUse(b.kind) {
-			s.reply.calls[len(s.reply.calls)-1].arguments = arguments
+			s.reply.calls[len(s.reply.calls)-1].arguments = arguments.Text()
 		}
 	} else if delta != nil {
 		s.keepDelta(b, delta)

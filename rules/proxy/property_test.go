@@ -74,7 +74,7 @@ func noteOf(t *rapid.T, arguments string) string {
 // The texts are cut between any two characters, and the stream that has them at every byte.
 func TestNoCutLeaksOrChangesAReply(t *testing.T) {
 	for name, f := range formats {
-		for mode, source := range map[string]string{"flowing": flowing, "holding": holding} {
+		for mode, source := range map[string]string{"flowing": flowing, "holding": holding, "waiting": waiting} {
 			policy := compile(t, source)
 			t.Run(name+"/"+mode, func(outer *testing.T) {
 				rapid.Check(outer, func(t *rapid.T) {
@@ -102,7 +102,7 @@ func TestNoCutLeaksOrChangesAReply(t *testing.T) {
 						switch {
 						case !whole.filtered && (c[1] != passed || c[2] != passed):
 							t.Fatalf("got %q whole and %q streamed, want %q", c[1], c[2], passed)
-						case whole.filtered && (c[1] != "" || !strings.HasPrefix(passed, c[2]) || mode == "holding" && c[2] != ""):
+						case whole.filtered && (c[1] != "" || !strings.HasPrefix(passed, c[2]) || mode != "flowing" && c[2] != ""):
 							t.Fatalf("a blocked reply gave %q whole and %q streamed, of %q", c[1], c[2], passed)
 						}
 					}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/jostle/jostle/rules"
+	"github.com/jostle/jostle/rules/internal/sidetext"
 )
 
 // The limits that hold where Options sets none.
@@ -63,8 +64,9 @@ func ReplyColumns() rules.Option { return rules.WithReplyColumns(toolCallsColumn
 
 type handler struct {
 	Options
-	upstream                 *url.URL
-	onInput, onReply, onSide *rules.Policy
+	upstream         *url.URL
+	onInput, onReply *rules.Policy
+	onSide           sideRules
 	// holding says that a rule needs the whole reply, so that nothing may leave before its end.
 	holding bool
 }
@@ -89,7 +91,7 @@ func New(policy *rules.Policy, options Options) (http.Handler, error) {
 		options.Transport = sharedTransport()
 	}
 	h := &handler{Options: options, upstream: upstream}
-	h.onInput, h.onReply, h.onSide = policy.ForInput(), policy.ForReply(), policy.ForSideText()
+	h.onInput, h.onReply, h.onSide = policy.ForInput(), policy.ForReply(), sidetext.Of(policy).(sideRules)
 	h.holding = len(h.onReply.Holding()) > 0
 	return h, nil
 }

@@ -183,21 +183,23 @@ func TestNoOtherPlaceCarriesAMatch(t *testing.T) {
 			created + `{"type":"error","message":"TEXT"}`,
 		},
 	} {
-		policy := compile(t, flowing)
-		for _, reply := range replies {
-			send := func(head, tail string) string {
-				body := strings.NewReplacer("TEXT", head+tail, "HEAD", head, "TAIL", tail).Replace(reply)
-				if strings.Contains(body, "\n") {
-					return through(t, policy, path, streaming("data: "+strings.ReplaceAll(body, "\n", "\n\ndata: ")+"\n\n")).Body.String()
+		for _, source := range []string{flowing, waiting} {
+			policy := compile(t, source)
+			for _, reply := range replies {
+				send := func(head, tail string) string {
+					body := strings.NewReplacer("TEXT", head+tail, "HEAD", head, "TAIL", tail).Replace(reply)
+					if strings.Contains(body, "\n") {
+						return through(t, policy, path, streaming("data: "+strings.ReplaceAll(body, "\n", "\n\ndata: ")+"\n\n")).Body.String()
+					}
+					return through(t, policy, path, sending(body)).Body.String()
 				}
-				return through(t, policy, path, sending(body)).Body.String()
-			}
-			if got := send("#12", "3-éé"); strings.Contains(got, "#") || !strings.Contains(got, stars) {
-				t.Errorf("%s\nis not masked:\n%s", reply, got)
-			}
-			got := send("Zeb", "ra😀Z")
-			if ended := strings.Contains(got, "content_filter") || strings.Contains(got, `:"refusal"`) || strings.Contains(got, "withheld"); !ended || strings.Contains(got, "Zeb") {
-				t.Errorf("%s\nis not blocked:\n%s", reply, got)
+				if got := send("#12", "3-éé"); strings.Contains(got, "#") || !strings.Contains(got, stars) {
+					t.Errorf("%s\nis not masked:\n%s", reply, got)
+				}
+				got := send("Zeb", "ra😀Z")
+				if ended := strings.Contains(got, "content_filter") || strings.Contains(got, `:"refusal"`) || strings.Contains(got, "withheld"); !ended || strings.Contains(got, "Zeb") {
+					t.Errorf("%s\nis not blocked:\n%s", reply, got)
+				}
 			}
 		}
 	}

@@ -2,10 +2,8 @@ package proxy
 
 import (
 	"maps"
-	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/jostle/jostle/rules"
 	"github.com/jostle/jostle/rules/internal/conduct"
@@ -24,32 +22,16 @@ type reply struct {
 	reported  bool
 	// refusal says that the reply has a text in the place that its API keeps for one.
 	refusal bool
+	// record is set once the reply is whole.
+	record map[string]any
+	// waiting are the checks of side texts to run then, and settled decides for them while they do.
+	waiting []func()
+	settled func(text string) rules.Decision
 }
 
 type toolCall struct{ id, name, arguments string }
 
 func (x *exchange) newReply() *reply { return &reply{x: x} }
-
-// checkSide returns a side text as it may leave, unless that blocks the reply.
-func (r *reply) checkSide(text string) string {
-	if text == "" || r.blocked {
-		return ""
-	}
-	decision := r.x.onSide.Decide(r.x.ctx, r.x.recordWith(text))
-	r.noteSide(decision)
-	return r.outputOf(decision)
-}
-
-func (r *reply) noteSide(decision rules.Decision) {
-	r.blocked = r.blocked || !decision.Allow
-	r.x.relate(decision.Violations)
-	for _, violation := range decision.Violations {
-		known := func(v rules.Violation) bool { return v.Test == violation.Test && v.Action == violation.Action }
-		if !slices.ContainsFunc(r.elsewhere, known) {
-			r.elsewhere = append(r.elsewhere, violation)
-		}
-	}
-}
 
 func (r *reply) outputOf(decision rules.Decision) string {
 	text, isText := decision.Output.(string)
@@ -64,20 +46,22 @@ func (r *reply) judgeOutput(texts []*node, finishReason string) {
 		r.abandon()
 		return
 	}
-	originals := make([]string, len(texts))
-	for i, text := range texts {
-		originals[i] = text.Text()
+	originals := textsIn(texts)
+	if r.finish(strings.Join(originals, ""), r.lateColumns(finishReason)); r.blocked {
+		r.abandon()
+		return
 	}
-	record := r.x.recordWith(strings.Join(originals, ""))
-	maps.Copy(record, r.lateColumns(finishReason))
-	decision := r.x.onReply.Decide(r.x.ctx, record)
-	rest := r.outputOf(decision)
-	r.report(record, decision)
-	for i, original := range originals {
-		var masked string
-		masked, rest = cutRunes(rest, utf8.RuneCountInString(original))
-		setText(texts[i], original, masked)
-	}
+	decision := r.x.onReply.Decide(r.x.ctx, r.record)
+	masked := r.outputOf(decision)
+	r.report(r.record, decision)
+	shareMasks(texts, originals, masked)
+}
+
+// finish makes the record of a whole reply, and gives the side texts their last check.
+func (r *reply) finish(output string, late map[string]any) {
+	r.record = r.x.recordWith(output)
+	maps.Copy(r.record, late)
+	r.settle(r.record)
 }
 
 // cutRunes finds a part of a masked text again: masking keeps the count of code points.

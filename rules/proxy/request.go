@@ -60,11 +60,7 @@ func textsOf(content *node) (texts userMessage) {
 
 // text has a line break between parts. It shares no memory with the request, which may be large.
 func (m userMessage) text() string {
-	texts := make([]string, len(m))
-	for i, part := range m {
-		texts[i] = part.Text()
-	}
-	return strings.Clone(strings.Join(texts, "\n"))
+	return strings.Clone(strings.Join(textsIn(m), "\n"))
 }
 
 // replace takes the text after masking.

@@ -51,14 +51,14 @@ func newResponseStream(x *exchange) stream {
 func (s *responseStream) read(event *node) (over bool) {
 	switch name := event.Get("type").Text(); name {
 	case "response.created", "response.queued", "response.in_progress":
-		if response := event.Get("response"); s.takeResponse(response) {
+		if response := event.Get("response"); s.takeResponse(response, s.reply.scrubAtOnce) {
 			s.out.sendResponse(name, response.Set("output", tree.List()))
 		}
 	case "response.completed", "response.incomplete":
 		s.finish(name, event.Get("response"))
 		over = true
 	case "response.failed":
-		if response := event.Get("response"); s.takeResponse(response) {
+		if response := event.Get("response"); s.takeResponse(response, s.reply.scrubAtOnce) {
 			s.reply.x.reportFailure("the upstream's stream ended early", errResponseFailed)
 			s.out.sendResponse(name, response.Set("output", s.out.output()))
 			return true
@@ -79,12 +79,12 @@ func (s *responseStream) read(event *node) (over bool) {
 }
 
 // takeResponse checks all of a response but its output.
-func (s *responseStream) takeResponse(response *node) (allowed bool) {
+func (s *responseStream) takeResponse(response *node, scrub func(*node, ...string)) (allowed bool) {
 	if !response.IsObject() {
 		tree.Refuse("an event lacks its response")
 	}
 	response.Take("output_text") // some servers' sixth copy
-	s.reply.scrub(response, unjudgedKeys...)
+	scrub(response, unjudgedKeys...)
 	return !s.reply.blocked
 }
 
@@ -229,7 +229,7 @@ func (p *itemPart) offer(text *node) {
 }
 
 func (s *responseStream) finish(name string, response *node) {
-	if !s.takeResponse(response) {
+	if !s.takeResponse(response, s.reply.scrub) {
 		return
 	}
 	for i, body := range response.Get("output").Items() {

@@ -44,8 +44,7 @@ func isSealed(object *node, m tree.Member) bool {
 func (r *reply) scrub(value *node, except ...string) {
 	switch {
 	case value.IsText():
-		text := value.Text()
-		setText(value, text, r.checkSide(text))
+		r.checkText(value)
 	case value.IsList():
 		for _, item := range value.Items() {
 			r.scrub(item)
@@ -60,8 +59,8 @@ func (r *reply) scrub(value *node, except ...string) {
 }
 
 func (r *reply) scrubMember(m tree.Member) {
-	if !isIdentifier(m.Key) && r.checkSide(m.Key) != m.Key {
-		r.blocked = true
+	if !isIdentifier(m.Key) {
+		r.nowAndAtEnd(func() { r.blocked = r.checkSide(m.Key) != m.Key || r.blocked })
 	}
 	structured := m.Value.IsObject() || m.Value.IsList()
 	switch key := strings.ToLower(m.Key); {
@@ -71,12 +70,14 @@ func (r *reply) scrubMember(m tree.Member) {
 	case key == "logprobs":
 		m.Value.Become(tree.Raw("null"))
 	case key == "arguments" && m.Value.IsText():
-		text := m.Value.Text()
-		setText(m.Value, text, r.checkJSON(text))
+		r.checkArguments(m.Value)
 	case structured && slices.Contains(argumentKeys, key):
-		if text := r.checkJSON(m.Value.String()); !r.blocked {
-			m.Value.Become(tree.Raw(text))
-		}
+		text := m.Value.String()
+		r.nowAndAtEnd(func() {
+			if passed := r.checkJSON(text); !r.blocked {
+				m.Value.Become(tree.Raw(passed))
+			}
+		})
 	default:
 		r.scrub(m.Value)
 	}
@@ -85,9 +86,14 @@ func (r *reply) scrubMember(m tree.Member) {
 // argumentKeys hold what a model gives a tool. There it chooses the keys and the numbers too.
 var argumentKeys = []string{"arguments", "input", "action", "actions", "operation", "code", "queries"}
 
-// isIdentifier reports whether a key is written as the APIs write theirs.
+// isIdentifier reports whether a key is written as the APIs write theirs: with one digit at most, as in
+// ephemeral_5m_input_tokens.
 func isIdentifier(key string) bool {
-	return !strings.ContainsFunc(key, func(r rune) bool { return r != '_' && (r < 'a' || r > 'z') })
+	isOther := func(r rune) bool { return r != '_' && (r < 'a' || r > 'z') }
+	if i := strings.IndexAny(key, "0123456789"); i > 0 && key[i-1] == '_' {
+		return !strings.ContainsFunc(key[:i], isOther) && !strings.ContainsFunc(key[i+1:], isOther)
+	}
+	return !strings.ContainsFunc(key, isOther)
 }
 
 func setText(n *node, old, text string) {
