@@ -134,6 +134,7 @@ func (c *chatChoice) refuseMore(delta *node) {
 
 func (c *chatChoice) finish(reason *node) *node {
 	delta := c.rest.object()
+	c.reply.checkPieces(&c.rest, delta)
 	for i, call := range delta.Get("tool_calls").Items() {
 		call.Set("index", i)
 	}

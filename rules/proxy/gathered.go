@@ -16,6 +16,8 @@ type gathered struct {
 	keys    []string
 	members map[string]*gathered
 	items   []*gathered
+	// growths counts the deltas that brought items.
+	growths int
 }
 
 func (g *gathered) add(delta *node) {
@@ -30,8 +32,9 @@ func (g *gathered) add(delta *node) {
 	case delta.IsText():
 		g.escaped = append(g.escaped, delta.Escaped()...)
 	case delta.IsList():
-		for _, item := range delta.Items() {
-			g.item(item).add(item)
+		g.growths += min(1, len(delta.Items()))
+		for i, item := range delta.Items() {
+			g.item(item, i == 0).add(item)
 		}
 	case delta.IsObject():
 		for _, m := range delta.Members() {
@@ -59,15 +62,18 @@ func (g *gathered) member(key string) *gathered {
 }
 
 // item finds what a delta goes on with. Some servers number no tool call, or all of them 0, and then
-// a new id starts a new one.
-func (g *gathered) item(delta *node) *gathered {
+// a new id starts a new one. The first of a list with no numbers may go on with the last.
+func (g *gathered) item(delta *node, isFirst bool) *gathered {
 	if delta.IsObject() {
-		index, id := delta.Get("index"), delta.Get("id").Escaped()
-		continues := !index.IsNull() || !delta.Get("function").IsNull()
+		index, id, placed := delta.Get("index"), delta.Get("id").Escaped(), hasPlace(delta)
 		for _, item := range slices.Backward(g.items) {
 			sameID := id == "" || item.find("id").Escaped() == "" || item.find("id").Escaped() == id
+			continues := placed || isFirst && continuesReasoning(item.last, delta)
 			if continues && sameID && item.find("index").Index() == index.Index() {
 				return item
+			}
+			if !placed {
+				break
 			}
 		}
 	}

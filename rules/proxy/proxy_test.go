@@ -151,6 +151,8 @@ func TestNoOtherPlaceCarriesAMatch(t *testing.T) {
 			`{"choices":[{"message":{}}],"model":"TEXT"}`,
 			deltas(`{"refusal":"TEXT"}`), deltas(`{"reasoning":"TEXT"}`), deltas(`{"new":"TEXT"}`),
 			deltas(`{"reasoning_details":[{"type":"reasoning.text","index":0,"text":"TEXT"}]}`),
+			deltas(`{"thinking_blocks":[{"type":"thinking","thinking":"TEXT","signature":""}]}`),
+			deltas(`{"provider_specific_fields":{"thinking_blocks":[{"type":"thinking","thinking":"TEXT"}]}}`),
 			deltas(`{"function_call":{"arguments":"TEXT"}}`),
 			deltas(`{"tool_calls":[{"function":{"arguments":"TEXT"}}]}`),
 			`{"error":{"message":"TEXT"}}` + "\n",
