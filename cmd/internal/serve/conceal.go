@@ -3,9 +3,11 @@ package serve
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/jostle/jostle/rules"
@@ -51,11 +53,31 @@ func (c *concealer) noteMatches(v rules.Violation) {
 	var source string
 	for _, span := range v.Spans() {
 		c.recurring[span.Text()] = true
+		for _, spelling := range inJSON(span.Text()) {
+			c.recurring[spelling] = true
+		}
 		if span.Source() != source {
 			source = span.Source()
 			c.violations[source] = append(c.violations[source], v)
 		}
 	}
+}
+
+// inJSON spells a text as the raw arguments of a call may have it: with JSON's escapes, and in ASCII alone.
+func inJSON(text string) []string {
+	var quoted, ascii strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text)
+	escaped := strings.TrimSuffix(quoted.String()[1:], "\"\n")
+	for _, unit := range utf16.Encode([]rune(escaped)) {
+		if unit < utf8.RuneSelf {
+			ascii.WriteByte(byte(unit))
+		} else {
+			fmt.Fprintf(&ascii, `\u%04x`, unit)
+		}
+	}
+	return []string{escaped, ascii.String()}
 }
 
 // survey runs the detectors on each string and number, also behind its key: a password is only known

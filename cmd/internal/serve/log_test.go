@@ -91,6 +91,13 @@ func TestEachMatchInArgumentsIsStarred(t *testing.T) {
 	expectInLog(t, logOf(t, policy, "/v1/chat/completions", "{}", calling(`{"a":"case-one","b":"case-two"}`)), `"b":"********"`, "case-")
 }
 
+func TestAMatchIsStarredInRawArgumentsWithItsEscapes(t *testing.T) {
+	policy := forbidding(`Zoë "Z" Lee`) + "action = 'log'"
+	for _, arguments := range []string{`{"a":"Zo\u00eb \"Z\" Lee"}`, `{"a":"Zoë \"Z\" Lee"}`} {
+		expectInLog(t, logOf(t, policy, "/v1/chat/completions", "{}", calling(arguments)), `"a":"***********"`, "Lee")
+	}
+}
+
 func TestABlockedStreamIsLoggedAsFarAsItPassed(t *testing.T) {
 	for text, kept := range map[string]string{
 		"A zebra paid with 4111 1111 1111 111":       `"output":"A "`,
