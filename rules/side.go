@@ -3,15 +3,19 @@ package rules
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/jostle/jostle/rules/internal/expression"
 	"github.com/jostle/jostle/rules/internal/sidetext"
 	"github.com/jostle/jostle/rules/suite"
 )
 
-func init() {
+var lent sync.Once
+
+// lendSideRules is not an init, which would link streams into every program that only checks records.
+func lendSideRules() {
 	sidetext.Of = func(policy any) any {
-		side := policy.(*Policy).ForSideText()
+		side := policy.(*Policy)
 		early := side.keeping(func(r *rule) bool { return !side.waitsForReply(r) })
 		return sidetext.Rules[*Policy, Decision]{Early: early, Waits: len(early.rules) < len(side.rules), Beside: side.beside}
 	}

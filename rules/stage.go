@@ -65,6 +65,7 @@ func (p *Policy) ForReply() *Policy {
 // ForSideText returns the policy of just the matches that rules forbid in the output. It is for a text
 // that goes out beside the output, such as reasoning or a tool's arguments: give that as the output.
 func (p *Policy) ForSideText() *Policy {
+	lent.Do(lendSideRules)
 	side := p.keeping(func(r *rule) bool { return slices.ContainsFunc(r.Bans.List, isOnOutput) })
 	side.onSideText = true
 	for i, r := range side.rules {

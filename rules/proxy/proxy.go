@@ -91,7 +91,8 @@ func New(policy *rules.Policy, options Options) (http.Handler, error) {
 		options.Transport = sharedTransport()
 	}
 	h := &handler{Options: options, upstream: upstream}
-	h.onInput, h.onReply, h.onSide = policy.ForInput(), policy.ForReply(), sidetext.Of(policy).(sideRules)
+	side := policy.ForSideText()
+	h.onInput, h.onReply, h.onSide = policy.ForInput(), policy.ForReply(), sidetext.Of(side).(sideRules)
 	h.holding = len(h.onReply.Holding()) > 0
 	return h, nil
 }

@@ -13,5 +13,5 @@ type Rules[P, D any] struct {
 	Beside func(ctx context.Context, replies []map[string]any) func(record map[string]any) D
 }
 
-// Of returns the Rules of a policy. Package rules sets it.
+// Of returns the Rules of a policy that came from ForSideText. It is nil until one has.
 var Of func(policy any) any
