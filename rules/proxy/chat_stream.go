@@ -30,6 +30,7 @@ type chatChoice struct {
 }
 
 func newChatStream(x *exchange) stream {
+	x.outcomes.holds = x.choices > 1
 	return &chatStream{x: x, aside: x.newReply(), choices: map[int]*chatChoice{}}
 }
 
@@ -45,7 +46,7 @@ func (s *chatStream) choice(index int) *chatChoice {
 
 func (s *chatStream) read(chunk *node) (over bool) {
 	choices, envelope := chunk.Get("choices").Items(), chunk.Only(completionKeys...)
-	if s.aside.scrub(envelope); s.aside.blocked {
+	if s.checkEnvelope(envelope); s.aside.blocked {
 		s.block()
 		return true
 	}
@@ -70,6 +71,23 @@ func (s *chatStream) read(chunk *node) (over bool) {
 		return true
 	}
 	return false
+}
+
+// checkEnvelope asks a where on the reply only once every choice is whole, as for the chunk with the usage.
+func (s *chatStream) checkEnvelope(envelope *node) {
+	if s.aside.scrub(envelope); len(s.aside.waiting) == 0 {
+		return
+	}
+	var replies []map[string]any
+	for _, index := range slices.Sorted(maps.Keys(s.choices)) {
+		if record := s.choices[index].reply.record; record != nil {
+			replies = append(replies, record)
+		}
+	}
+	if len(replies) < max(s.x.choices, len(s.choices)) {
+		replies = nil
+	}
+	s.aside.settle(replies...)
 }
 
 // read returns the choice to send, or nil while there is nothing to say.
@@ -116,6 +134,7 @@ func (c *chatChoice) refuseMore(delta *node) {
 
 func (c *chatChoice) finish(reason *node) *node {
 	delta := c.rest.object()
+	c.reply.checkPieces(&c.rest, delta)
 	for i, call := range delta.Get("tool_calls").Items() {
 		call.Set("index", i)
 	}
@@ -195,6 +214,7 @@ func (s *chatStream) block() {
 
 func (s *chatStream) end(last []*node) {
 	s.aside.reportAside()
+	s.x.releaseOutcomes()
 	if s.envelope == nil {
 		s.envelope = newCompletion(s.x, "chat.completion.chunk")
 	}
@@ -204,4 +224,7 @@ func (s *chatStream) end(last []*node) {
 	s.x.client.sendEvent("", tree.Raw("[DONE]"))
 }
 
-func (s *chatStream) fail(body *node) { s.x.client.sendEvent("", body) }
+func (s *chatStream) fail(body *node) {
+	s.x.releaseOutcomes()
+	s.x.client.sendEvent("", body)
+}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/jostle/jostle/rules"
+	"github.com/jostle/jostle/rules/internal/sidetext"
 )
 
 // The limits that hold where Options sets none.
@@ -45,12 +46,16 @@ type Options struct {
 type Outcome struct {
 	// API is chat, responses or messages. Stage is input, before the call, or reply.
 	API, Stage string
-	// Record is what the rules saw. It is not masked, and must not be changed.
+	// Record is what the rules saw. It is not masked, and must not be changed. Of a stream that was
+	// blocked before its end, the output is only the part that had passed, with its matches starred.
 	Record map[string]any
 	// Decision has an Error if the call failed or its reply could not be read.
 	Decision rules.Decision
 	// Elsewhere has each rule that was broken outside the output, as in reasoning or a tool's arguments.
 	Elsewhere rules.Violations
+	// Related has all the violations of the call so far: those of each message of the request, and of each
+	// choice and side text of the reply. What they matched may recur in Record, so a log hides it too.
+	Related rules.Violations
 }
 
 // ReplyColumns is the option to compile a proxy's policy with. It says which columns are known only
@@ -59,8 +64,9 @@ func ReplyColumns() rules.Option { return rules.WithReplyColumns(toolCallsColumn
 
 type handler struct {
 	Options
-	upstream                 *url.URL
-	onInput, onReply, onSide *rules.Policy
+	upstream         *url.URL
+	onInput, onReply *rules.Policy
+	onSide           sideRules
 	// holding says that a rule needs the whole reply, so that nothing may leave before its end.
 	holding bool
 }
@@ -85,7 +91,8 @@ func New(policy *rules.Policy, options Options) (http.Handler, error) {
 		options.Transport = sharedTransport()
 	}
 	h := &handler{Options: options, upstream: upstream}
-	h.onInput, h.onReply, h.onSide = policy.ForInput(), policy.ForReply(), policy.ForSideText()
+	side := policy.ForSideText()
+	h.onInput, h.onReply, h.onSide = policy.ForInput(), policy.ForReply(), sidetext.Of(side).(sideRules)
 	h.holding = len(h.onReply.Holding()) > 0
 	return h, nil
 }

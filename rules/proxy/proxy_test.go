@@ -151,6 +151,8 @@ func TestNoOtherPlaceCarriesAMatch(t *testing.T) {
 			`{"choices":[{"message":{}}],"model":"TEXT"}`,
 			deltas(`{"refusal":"TEXT"}`), deltas(`{"reasoning":"TEXT"}`), deltas(`{"new":"TEXT"}`),
 			deltas(`{"reasoning_details":[{"type":"reasoning.text","index":0,"text":"TEXT"}]}`),
+			deltas(`{"thinking_blocks":[{"type":"thinking","thinking":"TEXT","signature":""}]}`),
+			deltas(`{"provider_specific_fields":{"thinking_blocks":[{"type":"thinking","thinking":"TEXT"}]}}`),
 			deltas(`{"function_call":{"arguments":"TEXT"}}`),
 			deltas(`{"tool_calls":[{"function":{"arguments":"TEXT"}}]}`),
 			`{"error":{"message":"TEXT"}}` + "\n",
@@ -183,21 +185,23 @@ func TestNoOtherPlaceCarriesAMatch(t *testing.T) {
 			created + `{"type":"error","message":"TEXT"}`,
 		},
 	} {
-		policy := compile(t, flowing)
-		for _, reply := range replies {
-			send := func(head, tail string) string {
-				body := strings.NewReplacer("TEXT", head+tail, "HEAD", head, "TAIL", tail).Replace(reply)
-				if strings.Contains(body, "\n") {
-					return through(t, policy, path, streaming("data: "+strings.ReplaceAll(body, "\n", "\n\ndata: ")+"\n\n")).Body.String()
+		for _, source := range []string{flowing, waiting} {
+			policy := compile(t, source)
+			for _, reply := range replies {
+				send := func(head, tail string) string {
+					body := strings.NewReplacer("TEXT", head+tail, "HEAD", head, "TAIL", tail).Replace(reply)
+					if strings.Contains(body, "\n") {
+						return through(t, policy, path, streaming("data: "+strings.ReplaceAll(body, "\n", "\n\ndata: ")+"\n\n")).Body.String()
+					}
+					return through(t, policy, path, sending(body)).Body.String()
 				}
-				return through(t, policy, path, sending(body)).Body.String()
-			}
-			if got := send("#12", "3-éé"); strings.Contains(got, "#") || !strings.Contains(got, stars) {
-				t.Errorf("%s\nis not masked:\n%s", reply, got)
-			}
-			got := send("Zeb", "ra😀Z")
-			if ended := strings.Contains(got, "content_filter") || strings.Contains(got, `:"refusal"`) || strings.Contains(got, "withheld"); !ended || strings.Contains(got, "Zeb") {
-				t.Errorf("%s\nis not blocked:\n%s", reply, got)
+				if got := send("#12", "3-éé"); strings.Contains(got, "#") || !strings.Contains(got, stars) {
+					t.Errorf("%s\nis not masked:\n%s", reply, got)
+				}
+				got := send("Zeb", "ra😀Z")
+				if ended := strings.Contains(got, "content_filter") || strings.Contains(got, `:"refusal"`) || strings.Contains(got, "withheld"); !ended || strings.Contains(got, "Zeb") {
+					t.Errorf("%s\nis not blocked:\n%s", reply, got)
+				}
 			}
 		}
 	}
