@@ -2,6 +2,7 @@ package tally
 
 import (
 	"github.com/jostle/jostle/engine/internal/digest"
+	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
 
@@ -13,14 +14,22 @@ type Sameness struct {
 	Clear   uint32 `json:"clear"`
 }
 
-// Add counts an answer, unless it broke.
+// Add counts an answer, unless it broke. As in agreement, its reasoning and the ids of its calls are no part of it.
 func (s *Sameness) Add(answer *sdk.Answer) {
 	if answer.Err != nil {
 		return
 	}
-	hash := digest.Value(digest.Value(0, answer.Output), answer.Slots)
-	if calls := answer.Meta["tool_calls"]; calls != nil {
-		hash = digest.Value(hash, calls)
+	output, calls := answer.Output, []record.Call(nil)
+	if text, isText := output.(string); isText {
+		final, _ := record.FinalAnswer(text)
+		output, calls = record.CutCalls(final)
+	}
+	if listed := answer.Meta[record.ToolCalls]; listed != nil {
+		calls = append(calls, record.ListedCalls(listed)...)
+	}
+	hash := digest.Value(digest.Value(0, output), answer.Slots)
+	for _, call := range calls {
+		hash = digest.Value(digest.Text(hash, call.Name), call.Arguments)
 	}
 	for _, entity := range answer.Entities {
 		hash = digest.Text(digest.Mix(digest.Mix(hash, uint64(entity.Start)), uint64(entity.End)), entity.Label)
