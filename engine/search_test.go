@@ -255,3 +255,18 @@ func TestSearchIsTheSameBesideTestsOfOtherRows(t *testing.T) {
 	beside := run(t, suite+"[[test]]\nperturb = 'uppercase'", reviews(9), keyword(), engine.Options{})
 	same(t, asJSON(beside.Tests[0]), asJSON(alone.Tests[0]))
 }
+
+func TestARowThatFailsBeforeItsSearchNeitherHoldsNorCountsEdits(t *testing.T) {
+	const suite = typoSearch + "count = 1\nmax_edits = 2\nwhere = 'output == expected'"
+	unlabelled := line("text", "apple berry cherry on offer 1")
+	lines := rowsOf(3, func(i int) string {
+		return line("text", fmt.Sprint("apple berry cherry on sale ", 1+i), "label", "fruit")
+	})
+	test := run(t, suite, append(lines, unlabelled), needing(), engine.Options{}).Tests[0]
+	same(t, fmt.Sprint(test.Passed, test.Failed, test.Search.MeanEdits, test.Search.Curve), "1 3 1.5 [{1 2 0.5} {2 1 0.25}]")
+	for name, view := range viewsOf(t, run(t, suite, []string{lines[2], unlabelled}, needing(), engine.Options{}).Report) {
+		if strings.Contains(view, "mean edits") {
+			t.Errorf("the %s view has a mean of no failures", name)
+		}
+	}
+}

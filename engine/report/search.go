@@ -8,13 +8,14 @@ type Search struct {
 	Calls  int `json:"calls"`
 	// MaxEdits is 0 where there is no limit.
 	MaxEdits int `json:"max_edits,omitempty"`
-	// MeanEdits is over the failed cases.
+	// MeanEdits is over the failures that the search found.
 	MeanEdits float64 `json:"mean_edits,omitempty"`
 	// Curve has a point for each number of edits, from 1 to the most that a failure took.
 	Curve []Holding `json:"curve,omitempty"`
 }
 
-// Holding counts the rows for which no failure was found with so many edits or fewer.
+// Holding counts the rows for which no failure was found with so many edits or fewer. One that failed
+// before it was searched is not among them.
 type Holding struct {
 	Edits int     `json:"edits"`
 	Rows  int     `json:"rows"`

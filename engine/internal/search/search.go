@@ -18,6 +18,8 @@ const (
 	contextualPrice, additivePrice = 0.24, 0.04
 	// thoroughBudget is the budget that is spent whole.
 	thoroughBudget = 2500
+	// pricedBudget is the least budget for which the prices were set. Under it, no failure is left before it is seen to be minimal.
+	pricedBudget = 100
 	// firstFailure is what finding any failure at all is worth, in edits.
 	firstFailure = 12
 	// No row is given up before this part of the budget is spent.
@@ -118,10 +120,13 @@ func (s *Search) choose() []int {
 func (s *Search) towardsFewerEdits() []int {
 	next := s.mostPromising()
 	if !s.isThorough() {
-		if next.worth < s.leastWorth() {
-			return nil
+		switch {
+		case next.worth >= s.leastWorth():
+			return next.set
+		case s.Budget < pricedBudget:
+			return s.withoutOneEdit()
 		}
-		return next.set
+		return nil
 	}
 	// The last calls go to leaving out each edit, which shows whether the failure is minimal.
 	untried := 0
@@ -131,9 +136,15 @@ func (s *Search) towardsFewerEdits() []int {
 		}
 	}
 	if s.Budget-s.Calls() <= untried && untried < s.Budget/4 {
-		next = offer{}
-		s.considerDropping(&next, s.best)
+		return s.withoutOneEdit()
 	}
+	return next.set
+}
+
+// withoutOneEdit returns the smallest failure less the edit that it is least likely to need, or nil if each has been left out.
+func (s *Search) withoutOneEdit() []int {
+	var next offer
+	s.considerDropping(&next, s.best)
 	return next.set
 }
 

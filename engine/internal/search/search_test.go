@@ -141,3 +141,20 @@ func TestASetIsForecastFromItsParts(t *testing.T) {
 		}
 	}
 }
+
+func TestASmallBudgetEndsAtAMinimalFailure(t *testing.T) {
+	for sites := 2; sites < 9; sites++ {
+		for weak := range sites {
+			s := finished(words(sites, 30), func(set []int) Outcome {
+				progress := inContext(set)
+				if slices.ContainsFunc(set, func(i int) bool { return i/4 == weak }) {
+					progress += 1.02
+				}
+				return Outcome{Fails: progress > 1, Progress: progress}
+			})
+			if s.best != nil && !s.Minimal() {
+				t.Errorf("site %d of %d: it ends with %v after %d tries", weak, sites, s.best, s.Calls())
+			}
+		}
+	}
+}

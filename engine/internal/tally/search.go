@@ -44,14 +44,19 @@ func (s *Searches) report(limits *report.Search, counts report.Counts) *report.S
 	if result.Calls = s.Calls; counts.Cases == 0 {
 		return &result
 	}
-	holding, total := counts.Cases, 0
+	// A row that failed before its search, as where can make it, holds against nothing and took no edits.
+	found, total := 0, 0
+	for edits, cases := range s.Found {
+		found, total = found+cases, total+edits*cases
+	}
+	holding := counts.Passed + found
 	most := slices.Max(slices.AppendSeq([]int{1}, maps.Keys(s.Found)))
 	for edits := 1; edits <= most; edits++ {
-		holding, total = holding-s.Found[edits], total+edits*s.Found[edits]
+		holding -= s.Found[edits]
 		result.Curve = append(result.Curve, report.Holding{Edits: edits, Rows: holding, Share: float64(holding) / float64(counts.Cases)})
 	}
-	if counts.Failed > 0 {
-		result.MeanEdits = float64(total) / float64(counts.Failed)
+	if found > 0 {
+		result.MeanEdits = float64(total) / float64(found)
 	}
 	return &result
 }

@@ -47,7 +47,7 @@ func spurious(label string) facet { return facet{"spurious", label} }
 func choosing(place int) facet { return facet{"chosen position", strconv.Itoa(place + 1)} }
 func rightAt(place int) facet  { return facet{"right position", strconv.Itoa(place + 1)} }
 
-// brokenWithin picks the rows that a search made fail with so many edits or fewer.
+// brokenWithin picks the rows of a search that fail with so many edits or fewer, or with none.
 func brokenWithin(edits int) facet { return facet{"edits at most", strconv.Itoa(edits)} }
 
 func calling(tool string) facet { return facet{"tool", tool} }

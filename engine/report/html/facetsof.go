@@ -99,9 +99,9 @@ func (f *faceter) figures(c *report.Case) []facet {
 	if len(t.Causes) > 0 && c.Verdict != report.Error {
 		facets = append(facets, causeFacets(c)...)
 	}
-	if t.Search != nil && c.Search != nil && c.Verdict == report.Fail {
+	if t.Search != nil && c.Verdict == report.Fail {
 		for _, h := range t.Search.Curve {
-			if c.Search.Edits <= h.Edits {
+			if c.Search == nil || c.Search.Edits <= h.Edits {
 				facets = append(facets, brokenWithin(h.Edits))
 			}
 		}

@@ -9,7 +9,7 @@ import (
 func searchCurves(r *report.Report, ls *links) (charts []chart) {
 	for i := range r.Tests {
 		t := &r.Tests[i]
-		if t.Search == nil || t.Failed == 0 || len(charts) == maxCurves {
+		if t.Search == nil || t.Search.MeanEdits == 0 || len(charts) == maxCurves {
 			continue
 		}
 		xs, points := []float64{0}, [][2]float64{{0, 1}}

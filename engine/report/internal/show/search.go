@@ -14,7 +14,7 @@ const maxHoldings = 6
 // searched says what a search spent. It never says that nothing can be found.
 func searched(t *report.Test) string {
 	s := t.Search
-	if t.Failed == 0 {
+	if s.MeanEdits == 0 {
 		return "none found in " + Plural(s.Calls, "call")
 	}
 	text := fmt.Sprintf("%s, mean edits %.1f", Plural(s.Calls, "call"), s.MeanEdits)
