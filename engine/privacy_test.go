@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -129,4 +131,54 @@ func TestNormalisedPersonalDataIsMasked(t *testing.T) {
 	r := run(t, "task = 'asr'\ndata.normalize = ['punctuation']\n[[test]]\n[[test]]\nassert = 'not has_pii(output)'",
 		[]string{line("reference", private, "hypothesis", private+" too")}, nil, engine.Options{})
 	lacks(t, asJSON([]any{r.cases, r.rows}), "zelda", "6789", "4111")
+}
+
+func TestALabelThatRepeatsPerturbedPersonalDataIsMasked(t *testing.T) {
+	entities := []any{map[string]any{"label": "billing", "start": 0, "end": 1}}
+	for task, c := range map[string]struct {
+		expected []any
+		answer   func(label string) sdk.Answer
+	}{
+		"classification": {[]any{"label", "billing"}, func(label string) sdk.Answer { return sdk.Answer{Output: label} }},
+		"multi-label":    {[]any{"labels", []any{"billing"}}, func(label string) sdk.Answer { return sdk.Answer{Output: []any{label}} }},
+		"nlu":            {[]any{"intent", "billing"}, func(label string) sdk.Answer { return sdk.Answer{Output: label} }},
+		"ner": {[]any{"entities", entities}, func(label string) sdk.Answer {
+			return sdk.Answer{Entities: []sdk.Entity{{Label: label, Start: 0, End: 1}}}
+		}},
+	} {
+		t.Run(task, func(t *testing.T) {
+			model := answering(func(text string) sdk.Answer {
+				if strings.Contains(text, "refund") {
+					return c.answer("billing")
+				}
+				return c.answer("Not sure: " + strings.ReplaceAll(text, "@", " "))
+			})
+			lines := rowsOf(6, func(i int) string {
+				return line(append([]any{"text", []string{"refund", private, private + " again"}[i%3]}, c.expected...)...)
+			})
+			plain := fmt.Sprintf("task = %q\nmodel.type = 'fake'\n[[test]]\nperturb = 'strip_all_punctuation'\n[[test]]\nperturb = 'add_spaces'\ncount = 3\n", task)
+			want := run(t, plain, lines, model(), engine.Options{})
+			for _, more := range []string{findsPII, findsPII + "redact = true"} {
+				whole, merged := run(t, plain+more, lines, model(), engine.Options{}), &result{}
+				lacks(t, whole.stable(), "zelda", "6789", "1111 ", "1111-", "41111")
+				for i, test := range want.Tests {
+					same(t, fmt.Sprintf("%.9v", whole.Tests[i].Metrics), fmt.Sprintf("%.9v", test.Metrics))
+				}
+				dirs := runShards(t, t.TempDir(), scenario{suite: plain + more, model: model}, lines, 2, engine.Options{})
+				stored, err := os.ReadFile(filepath.Join(dirs[0], "shard.json"))
+				must(t, err)
+				lacks(t, string(stored), "zelda", "1111 ", "1111-", "41111")
+				merged.Report, err = engine.Merge(dirs, engine.Options{Recorder: merged})
+				must(t, err)
+				same(t, merged.stable(), whole.stable())
+			}
+		})
+	}
+}
+
+func TestALabelThatOneRowConcealsAndAnotherExpectsIsOneLabel(t *testing.T) {
+	const label = "zelda corp com"
+	lines := []string{line("text", "zelda@corp.com", "label", "a", "output", label), line("text", "b", "label", label, "output", label)}
+	const plain = "task = 'classification'\n[[test]]\n"
+	same(t, asJSON(run(t, plain+findsPII, lines, nil, engine.Options{}).Metrics), asJSON(run(t, plain, lines, nil, engine.Options{}).Metrics))
 }

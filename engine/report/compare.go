@@ -18,9 +18,10 @@ const significance = 0.05
 // is called fixed or newly failing only if both runs are known to have judged it. The cases may
 // come in any order; beforeCases is ranged over twice.
 func Compare(before, after *Report, beforeCases, afterCases iter.Seq2[Case, error]) (*Comparison, error) {
+	privacy := newPrivacy(before, after)
 	comparison := &Comparison{
 		Before: runOf(before), After: runOf(after),
-		Notes:   differences(before, after),
+		Notes:   differences(before, after, privacy),
 		Metrics: metricChanges(before.Metrics, after.Metrics),
 		Tests:   []TestChange{},
 	}
@@ -31,13 +32,14 @@ func Compare(before, after *Report, beforeCases, afterCases iter.Seq2[Case, erro
 	}
 	for i := range after.Tests {
 		if t := &after.Tests[i]; earlier[t.Name] != nil {
-			pairings[t.Name] = newPairing(before, after, earlier[t.Name], t)
+			pairings[t.Name] = newPairing(before, after, earlier[t.Name], t, privacy)
 		}
 	}
 	passes := []struct {
-		cases iter.Seq2[Case, error]
-		visit func(*pairing, *Case)
-	}{{beforeCases, (*pairing).remember}, {afterCases, (*pairing).match}, {beforeCases, (*pairing).findFixed}}
+		cases   iter.Seq2[Case, error]
+		visit   func(*pairing, *Case)
+		isLater bool
+	}{{beforeCases, (*pairing).remember, false}, {afterCases, (*pairing).match, true}, {beforeCases, (*pairing).findFixed, false}}
 	for _, pass := range passes {
 		for c, err := range pass.cases {
 			if errors.Is(err, fs.ErrNotExist) {
@@ -45,6 +47,9 @@ func Compare(before, after *Report, beforeCases, afterCases iter.Seq2[Case, erro
 			}
 			if err != nil {
 				return nil, err
+			}
+			if pass.isLater {
+				privacy.noteLater(&c)
 			}
 			if p := pairings[c.Test]; p != nil {
 				pass.visit(p, &c)
@@ -120,7 +125,7 @@ func stoppedEarly(r *Report) bool {
 	return slices.ContainsFunc(r.Tests, func(t Test) bool { return t.StoppedAt > 0 })
 }
 
-func differences(before, after *Report) []string {
+func differences(before, after *Report, privacy *privacy) []string {
 	var notes []string
 	if before.Task != after.Task {
 		notes = append(notes, fmt.Sprintf("The runs have different tasks (%s and %s), so no cases are paired.", before.Task, after.Task))
@@ -137,10 +142,11 @@ func differences(before, after *Report) []string {
 	if before.Shard != after.Shard {
 		notes = append(notes, fmt.Sprintf("The runs are different shards (%s and %s): merge the shards of each run first.", cmp.Or(before.Shard, "whole"), cmp.Or(after.Shard, "whole")))
 	}
+	reasons := [...]string{privacy.quote(before.Partial), after.Partial}
 	for i, r := range []*Report{before, after} {
 		which := [...]string{"earlier", "later"}[i]
 		if r.Partial != "" {
-			notes = append(notes, fmt.Sprintf("The %s run is partial (%s), so only cases that both runs recorded are paired.", which, r.Partial))
+			notes = append(notes, fmt.Sprintf("The %s run is partial (%s), so only cases that both runs recorded are paired.", which, reasons[i]))
 		} else if stoppedEarly(r) {
 			notes = append(notes, fmt.Sprintf("The %s run stopped tests early, so of those only cases that both runs recorded are paired.", which))
 		}

@@ -62,11 +62,12 @@ type pairing struct {
 	// wordErrors has each row's growth in word errors, over the cases that both runs recorded.
 	wordErrors map[int]int
 	change     TestChange
+	privacy    *privacy
 }
 
-func newPairing(before, after *Report, a, b *Test) *pairing {
+func newPairing(before, after *Report, a, b *Test, privacy *privacy) *pairing {
 	p := &pairing{
-		before: a, after: b, allCases: before.AllCases && after.AllCases, seed: maphash.MakeSeed(),
+		before: a, after: b, allCases: before.AllCases && after.AllCases, seed: maphash.MakeSeed(), privacy: privacy,
 		earlier: map[caseKey]earlierCase{}, rowChanges: map[int]int{}, wordErrors: map[int]int{},
 		measured: [2]measured{measuredTest(before, a), measuredTest(after, b)},
 	}
@@ -126,8 +127,9 @@ func wordErrorsOf(c *Case) int {
 	return c.Speech.Words.Errors()
 }
 
-func (p *pairing) hash(c *Case) uint64 {
-	if c.Redacted {
+// hash is 0 where the input is not known, or not as the other run, with its mask, would have it.
+func (p *pairing) hash(c *Case, others extraMask) uint64 {
+	if c.Redacted || others.finds(c) {
 		return 0
 	}
 	if c.Messages != nil || c.Passages != nil || c.Options != nil {
@@ -149,7 +151,7 @@ func (p *pairing) remember(c *Case) {
 		p.failures[0]++
 	}
 	if p.basis != nothingShared {
-		p.earlier[caseKey{c.Row, c.Variant}] = earlierCase{input: p.hash(c), verdict: c.Verdict, wordErrors: wordErrorsOf(c)}
+		p.earlier[caseKey{c.Row, c.Variant}] = earlierCase{input: p.hash(c, p.privacy.onlyLater), verdict: c.Verdict, wordErrors: wordErrorsOf(c)}
 	}
 }
 
@@ -168,7 +170,7 @@ func (p *pairing) match(c *Case) {
 		return
 	}
 	if recorded {
-		if input := p.hash(c); input != 0 && earlier.input != 0 && input != earlier.input {
+		if input := p.hash(c, p.privacy.onlyEarlier); input != 0 && earlier.input != 0 && input != earlier.input {
 			p.basis, p.note = nothingShared, "the runs have different inputs"
 			return
 		}
@@ -207,8 +209,7 @@ func (p *pairing) findFixed(c *Case) {
 	if c.Verdict == Fail && later == Pass {
 		p.change.Fixed++
 		p.rowChanges[c.Row]--
-		// A test that has begun to redact must not show the earlier run's texts.
-		if p.laterRedacts() && !c.Redacted {
+		if !c.Redacted && (p.laterRedacts() || p.privacy.hides(c)) {
 			c = &Case{Test: c.Test, Row: c.Row, Variant: c.Variant, Verdict: c.Verdict, File: c.File, Line: c.Line, Redacted: true}
 		}
 		p.change.fixed = keepCase(p.change.fixed, c)

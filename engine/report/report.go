@@ -51,6 +51,8 @@ type Report struct {
 	// Helpers are the models of [models.NAME], by name.
 	Helpers map[string]*Model `json:"models,omitempty"`
 	Tests   []Test            `json:"tests"`
+	// Masks names what the run hides by stars: the kinds of has_pii, and secret.
+	Masks []string `json:"masks,omitempty"`
 	// AllCases says that cases.jsonl holds passed cases too.
 	AllCases   bool        `json:"all_cases,omitempty"`
 	Warnings   []string    `json:"warnings,omitempty"`

@@ -126,6 +126,8 @@ func redactedMessage(ctx context.Context, e *evaluator, o *outcome) string {
 		return ""
 	case rule != nil && o.test.Redact:
 		return e.rules.Explain(ctx, o.test.Test, e.see(o.item), *rule).Message
+	case !o.test.Redact && e.plan.open.hides(o):
+		return "it may quote another row, which is redacted"
 	}
 	return "the row's text is redacted"
 }

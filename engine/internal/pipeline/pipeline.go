@@ -115,6 +115,9 @@ func (p *Pipeline) open(ctx context.Context, plan *Plan) (err error) {
 	if err := plan.addTests(ctx, p.input); err != nil {
 		return err
 	}
+	if plan.open, err = plan.findOpenTexts(ctx, p.input); err != nil {
+		return err
+	}
 	if p.Plan = plan; checksRows {
 		return plan.checkRows(ctx, p.input)
 	}

@@ -54,6 +54,8 @@ type Plan struct {
 	listCells []listCell
 	// records says that there is a recorder.
 	records bool
+	// open is nil unless a case may borrow text from a row that is redacted.
+	open *openTexts
 }
 
 // test is a compiled test with what the plan has worked out about it.
@@ -65,6 +67,7 @@ type test struct {
 	variants int
 	// onlyCounts says that every case passes, because the test only totals numbers.
 	onlyCounts, wholeRows bool
+	borrows               borrows
 	// judged is only worked out for a dry run.
 	judged judgeCalls
 }
@@ -112,7 +115,7 @@ func (p *Plan) checkSuite() error {
 
 func (p *Plan) makeScorer(log func(string)) (err error) {
 	p.Scoring = task.Config{Data: p.Suite.Data, DataDir: p.Suite.Dir, HasExpected: p.Layout.Expected != absent, Recorded: !p.Suite.Live(), Log: log}
-	p.Scoring.Language = locale.Tag(p.Suite.Language)
+	p.Scoring.Language, p.Scoring.Mask = locale.Tag(p.Suite.Language), p.Suite.Mask
 	p.Scoring.Tools = task.ToolsOf(p.Suite, p.Layout)
 	if paths := p.Suite.Data.Paths; len(paths) > 0 && paths[0] != "-" && suite.Scheme(paths[0]) == "" {
 		p.Scoring.DataDir = filepath.Dir(paths[0])
@@ -135,7 +138,7 @@ func (p *Plan) addTests(ctx context.Context, input *table.Input) error {
 		if compiled.Skip != "" {
 			continue
 		}
-		t := &test{Test: compiled, index: index, variants: compiled.Repeat, wholeRows: usesWholeRows(compiled)}
+		t := &test{Test: compiled, index: index, variants: compiled.Repeat, wholeRows: usesWholeRows(compiled), borrows: borrowsOf(compiled)}
 		comparable := p.Scoring.HasExpected && p.answered()
 		t.onlyCounts = !asksAgain(compiled) && !t.Asserts() && !comparable
 		if p.DryRun {

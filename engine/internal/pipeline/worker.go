@@ -135,7 +135,8 @@ func (w *worker) show(ctx context.Context, j *job, index int) {
 		hidden = hidden || outcomes[i].test.Redact && outcomes[i].verdict != report.Pass
 	}
 	for i := range outcomes {
-		w.showCase(ctx, j, r, &outcomes[i], hidden || outcomes[i].test.Redact)
+		o := &outcomes[i]
+		w.showCase(ctx, j, r, o, hidden || o.test.Redact || w.plan.open.hides(o))
 	}
 	if w.plan.records && w.plan.keepsRow(&r.item) {
 		plain := &test{Test: &suite.Test{}, onlyCounts: !w.plan.Scoring.HasExpected}

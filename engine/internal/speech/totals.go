@@ -39,7 +39,7 @@ func (t *totals) Add(item *task.Item) {
 		}
 	}
 	if expected.meaning != nil {
-		t.addMeaning(&row, expected.meaning, r, t.scorer.grade(item, expected, r))
+		t.addMeaning(&row, item, expected.meaning, r, t.scorer.grade(item, expected, r))
 	}
 	t.All.add(&row)
 	if speaker := speakerOf(item); speaker != "" {
@@ -47,7 +47,7 @@ func (t *totals) Add(item *task.Item) {
 	}
 }
 
-func (t *totals) addMeaning(row *counts, expected *meaning, r *reading, g *grade) {
+func (t *totals) addMeaning(row *counts, item *task.Item, expected *meaning, r *reading, g *grade) {
 	row.Meanings, row.Slots, row.MeaningLists = outcome(g.right()), countSlots(g.outcomes...), min(1, len(r.meanings)-1)
 	for _, o := range g.outcomes {
 		addCounts(t.Slots.at(o.Name), new(countSlots(o)))
@@ -60,7 +60,12 @@ func (t *totals) addMeaning(row *counts, expected *meaning, r *reading, g *grade
 	}
 	if expected.intent.Key != "" {
 		row.Intents, row.TopIntents = outcome(g.intentRight), outcome(r.meanings[0].intent.Key == expected.intent.Key).Passed
-		t.Intents.add(expected.intent, g.intent)
+		found := g.intent
+		if found.Key != expected.intent.Key {
+			name := t.scorer.config.ConcealEcho(item, found.Key, found.Shown)
+			found.Key, found.Shown = name.Key, name.Text
+		}
+		t.Intents.add(expected.intent, found)
 	}
 }
 

@@ -3,6 +3,9 @@ package task
 import (
 	"crypto/sha256"
 	"fmt"
+	"strings"
+
+	"github.com/jostle/jostle/engine/internal/mask"
 )
 
 // Redacted is shown for a name that redact keeps out of the reports.
@@ -42,18 +45,39 @@ func (p Privacy) Conceal(names []Name) map[string]Name {
 	return changed
 }
 
-// Reunite is the Renamer for the end of a merge: an answer that one shard concealed may be among the
-// labels of another's rows.
+// ConcealEcho returns the name under which an item's answer is counted. One that repeats the item's personal
+// data in a form that the mask does not know is concealed at once, since only the item tells what that is.
+func (c *Config) ConcealEcho(item *Item, key, text string) Name {
+	if c.Mask != nil {
+		forms := mask.Forms{Mask: c.Mask}
+		item.AddInputs(&forms)
+		if masked := forms.Masker()(text); masked != text && masked != c.Mask(text) {
+			return Name{Key: Alias(key), Text: masked}
+		}
+	}
+	return Name{Key: key, Text: text}
+}
+
+// Reunite is the Renamer for when totals have been added up: an answer that one item or shard concealed
+// may be among the labels of another.
 func Reunite(names []Name) map[string]Name {
 	changed := map[string]Name{}
 	for _, name := range names {
-		changed[Alias(name.Key)] = name
+		if alias := Alias(name.Key); alias != name.Key {
+			changed[alias] = name
+		}
 	}
 	return changed
 }
 
-// Alias returns a key that stands for another without spelling it, and sorts last. Shards store it.
+// aliasLead makes an alias sort last.
+const aliasLead = "\U0010FFFF"
+
+// Alias returns a key that stands for another without spelling it. An alias stands for itself. Shards store it.
 func Alias(key string) string {
+	if strings.HasPrefix(key, aliasLead) {
+		return key
+	}
 	sum := sha256.Sum256([]byte(key))
-	return fmt.Sprintf("\U0010FFFF%x", sum[:12])
+	return fmt.Sprintf("%s%x", aliasLead, sum[:12])
 }

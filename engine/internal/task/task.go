@@ -42,6 +42,8 @@ type Config struct {
 	HasExtra []bool
 	// Log, which may be nil, tells the user what the scorer found by itself.
 	Log func(string) `json:"-"`
+	// Mask is the suite's, and may be nil.
+	Mask func(string) string `json:"-"`
 }
 
 // Scorer judges items. It is used from many goroutines, each with items of its own.

@@ -23,8 +23,7 @@ type sampled struct {
 
 // Add offers a passage, and copies it if it is kept.
 func (s *Sample) Add(passage record.Entry) {
-	hash := digest.Value(digest.Text(0, passage.Text), passage.Object)
-	at, known := slices.BinarySearchFunc(s.kept, hash, func(have sampled, hash uint64) int { return cmp.Compare(have.hash, hash) })
+	hash, at, known := s.find(passage)
 	if known || at == sampleSize || strings.TrimSpace(passage.Text) == "" {
 		return
 	}
@@ -34,6 +33,18 @@ func (s *Sample) Add(passage record.Entry) {
 	}
 	s.kept = slices.Insert(s.kept, at, sampled{hash, own})
 	s.kept = s.kept[:min(len(s.kept), sampleSize)]
+}
+
+// Has reports whether a passage is kept.
+func (s *Sample) Has(passage record.Entry) bool {
+	_, _, known := s.find(passage)
+	return known
+}
+
+func (s *Sample) find(passage record.Entry) (hash uint64, at int, known bool) {
+	hash = digest.Value(digest.Text(0, passage.Text), passage.Object)
+	at, known = slices.BinarySearchFunc(s.kept, hash, func(have sampled, hash uint64) int { return cmp.Compare(have.hash, hash) })
+	return hash, at, known
 }
 
 // draw returns a passage whose text is none of those present. Each is ranked by itself, so a new row in

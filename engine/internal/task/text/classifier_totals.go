@@ -71,8 +71,7 @@ func (t *classTotals) Add(item *task.Item) {
 	if !ok {
 		return
 	}
-	t.Labels.Answered.add(answered, 1, 0)
-	t.Confusion.add(expected.key, answered.key, 1)
+	t.Confusion.add(expected.key, t.Labels.addAnswered(t.config, item, answered), 1)
 	if score, scored := item.Score.(float64); scored && isProbability(score) {
 		score = min(score, 1)
 		t.Calibration.add(score, correct)

@@ -107,6 +107,18 @@ func (t *labelTable) merge(other *labelTable) {
 	t.Answered.merge(&other.Answered)
 }
 
+// addAnswered counts a label of an item's answer, and returns the key that it is counted under. One that
+// is in the open already is not worth concealing.
+func (t *labelTable) addAnswered(config *task.Config, item *task.Item, l label) string {
+	isOpen := t.Answered.ByKey[l.key] != nil || t.Expected.ByKey[l.key] != nil
+	if !isOpen && !t.Answered.TooMany {
+		name := config.ConcealEcho(item, l.key, l.name)
+		l = label{name.Key, name.Text}
+	}
+	t.Answered.add(l, 1, 0)
+	return l.key
+}
+
 // rename returns the names that changed. Redact leaves the usual words for yes and no, since metrics
 // depend on their meaning.
 func (t *labelTable) rename(rename task.Renamer) map[string]task.Name {

@@ -62,7 +62,7 @@ func (t *setTotals) Add(item *task.Item) {
 		t.Labels.Expected.add(l, 1, shared)
 	}
 	for _, l := range answered {
-		t.Labels.Answered.add(l, 1, 0)
+		t.Labels.addAnswered(&t.scorer.config, item, l)
 	}
 }
 

@@ -104,15 +104,16 @@ func (*tagger) Describe(item *task.Item, c *report.Case) {
 
 func (s *tagger) NewTotals(uses func(string) bool) task.Totals {
 	gated := slices.ContainsFunc(ner().Metrics, func(metric task.Metric) bool { return uses(metric.Name) })
-	return &entityTotals{recorded: s.config.Recorded, gated: gated}
+	return &entityTotals{config: &s.config, gated: gated}
 }
 
 type entityTotals struct {
-	recorded, gated bool
-	Expected        int        `json:"expected"`
-	Answered        int        `json:"answered"`
-	Correct         int        `json:"correct"`
-	Labels          labelTable `json:"labels"`
+	config   *task.Config
+	gated    bool
+	Expected int        `json:"expected"`
+	Answered int        `json:"answered"`
+	Correct  int        `json:"correct"`
+	Labels   labelTable `json:"labels"`
 	// Rows counts the labelled rows, and Unread those whose recorded output could not be read.
 	Rows   int `json:"rows,omitempty"`
 	Unread int `json:"unread,omitempty"`
@@ -139,7 +140,10 @@ func (t *entityTotals) Add(item *task.Item) {
 	count(&t.Labels.Expected, m.found, 1)
 	count(&t.Labels.Expected, m.missed, 0)
 	count(&t.Labels.Answered, m.found, 0)
-	count(&t.Labels.Answered, m.extra, 0)
+	for _, entity := range m.extra {
+		kind, _ := readLabel(entity.Label)
+		t.Labels.addAnswered(t.config, item, kind)
+	}
 }
 
 func (t *entityTotals) Merge(totals task.Totals) {
@@ -192,5 +196,5 @@ func (t *entityTotals) Check() error {
 	if !t.gated {
 		return nil
 	}
-	return t.Labels.mismatch(t.recorded)
+	return t.Labels.mismatch(t.config.Recorded)
 }
