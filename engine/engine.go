@@ -18,7 +18,6 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/invalid"
 	"github.com/jostle/jostle/engine/internal/mask"
-	"github.com/jostle/jostle/engine/internal/maskkind"
 	"github.com/jostle/jostle/engine/internal/pipeline"
 	"github.com/jostle/jostle/engine/internal/tally"
 	"github.com/jostle/jostle/engine/internal/task"
@@ -127,7 +126,7 @@ func newReport(p *pipeline.Pipeline, result pipeline.Result, options Options) (*
 		Version: report.Version, Suite: s.Name, Task: s.Task, Seed: s.Seed,
 		Data:     report.Data{Files: s.Data.Paths, Inputs: slices.Clone(p.Plan.Layout.Inputs), Assumed: result.Assumed, Reading: readingOf(s.Data, p.Plan.Layout)},
 		AllCases: options.AllCases, DryRun: options.DryRun, Warnings: slices.Concat(s.Warnings, p.Plan.Warnings, result.Notes),
-		Model: result.Model, Judge: result.Judge, Helpers: result.Helpers, Masks: maskkind.Of(s.Mask),
+		Model: result.Model, Judge: result.Judge, Helpers: result.Helpers, Masks: suite.MaskedKinds(s),
 	}
 	if options.Shard.Count > 0 {
 		r.Shard = options.Shard.String()

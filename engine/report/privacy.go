@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/jostle/jostle/engine/internal/maskkind"
+	"github.com/jostle/jostle/rules/suite"
 )
 
 // extraMask hides the kinds that one run masks and another may not have. It is nil if there are none.
@@ -16,7 +16,7 @@ func maskBeyond(r, other *Report) extraMask {
 	if len(extra) == 0 {
 		return nil
 	}
-	return maskkind.Mask(extra)
+	return suite.MaskOf(extra)
 }
 
 // finds reports whether a case of the other run shows what the mask hides.

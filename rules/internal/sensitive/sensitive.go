@@ -35,6 +35,16 @@ func (s Set) String() string {
 	return Names()[bits.TrailingZeros(uint(s))]
 }
 
+// Named returns the kind that String gives a name.
+func Named(name string) (kind Set, known bool) {
+	for kind = Email; kind <= Key; kind <<= 1 {
+		if kind.String() == name {
+			return kind, true
+		}
+	}
+	return 0, false
+}
+
 // Add adds kinds to the set.
 func (s *Set) Add(more Set) { *s |= more }
 
