@@ -49,7 +49,8 @@ func (s *scanner) sentenceBefore(start int) string {
 	text := strings.TrimRight(s.before(start), " \t\r\n"+listSigns)
 	for i := len(text) - 2; i > 0; i-- {
 		endsSentence := strings.IndexByte(".!", text[i]) >= 0 && text[i+1] == ' ' && i+2 < len(text) && upper.has(text[i+2])
-		if endsSentence && !hasAbbreviation(text[:i]) || text[i] == '\n' {
+		endsLine := text[i] == '\n' && text[i-1] != '{' // The key of an indented object names its first member too.
+		if endsSentence && !hasAbbreviation(text[:i]) || endsLine {
 			return text[i+1:]
 		}
 	}

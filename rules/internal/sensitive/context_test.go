@@ -28,6 +28,7 @@ func TestWordsAroundPersonalData(t *testing.T) {
 		"Ring «212-555-0147x204» or «212-555-0147 ext. 9».", "«+44 20 7946 0958 x12»", "«0044 20 7946 0958»", "It is «415 867 5309».", "«081234 43282»",
 		"my SSN is «123456789»", "Social Security number: «123456789»", "«123456789» is her SSN.", `\nssn=«123456789»`,
 		"Phones:\n- «4155550132»\n- «4155550133»", "{\"phones\": [\n  \"«4155550132»\",\n  \"«4155550133»\"]}", "2024-«4111 1111 1111 1111»",
+		"{\"phone\": {\n  \"number\": \"«4155550132»\"}}", "{\"phone\": {\n  \"id\": \"4155550132\"}}",
 		"card «501800000009»", "at «10.0.0.5»:80", "IPv6:«2001:db8::1»", "Mail «root@example.com»", "ssh is down, tell «ann@example.com»",
 
 		"4155550132", "123456789", "Call us about order 4155550132", "The call took 4155550132 ns", "Call me. It is 4155550132",
