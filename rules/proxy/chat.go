@@ -65,7 +65,6 @@ func (r *reply) checkChatMessage(message *node) {
 	if !message.Get("audio").IsNull() || len(message.Get("images").Items()) > 0 {
 		refuseMedia()
 	}
-	r.scrub(message, "content")
 	r.refusal = r.refusal || message.Get("refusal").Text() != ""
 	for _, call := range message.Get("tool_calls").Items() {
 		tool := call.Get("function")
@@ -79,6 +78,7 @@ func (r *reply) checkChatMessage(message *node) {
 	if function := message.Get("function_call"); !function.IsNull() {
 		r.noteCall(nil, function.Get("name").Text(), function)
 	}
+	r.scrub(message, "content")
 }
 
 func filteredChoice(index int) *node {

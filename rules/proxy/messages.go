@@ -40,9 +40,10 @@ func (r *reply) checkBlock(block *node) {
 	if kind == "image" {
 		refuseMedia()
 	}
-	if r.scrub(block); isToolUse(kind) {
+	if isToolUse(kind) {
 		r.noteCall(block.Get("id"), block.Get("name").Text(), block)
 	}
+	r.scrub(block)
 }
 
 func isToolUse(kind string) bool { return strings.HasSuffix(kind, "tool_use") }

@@ -156,11 +156,11 @@ func (s *messageStream) checkGathered(b *contentBlock) {
 	s.reply.checkBlock(b.start)
 	delta := b.pieces.value()
 	if arguments := delta.Get("partial_json"); arguments.Escaped() != "" {
-		s.reply.checkArguments(arguments)
-		b.deltas = append(b.deltas, delta.Only("type").Set("partial_json", arguments))
 		if isToolUse(b.kind) {
 			s.reply.calls[len(s.reply.calls)-1].arguments = arguments.Text()
 		}
+		s.reply.checkArguments(arguments)
+		b.deltas = append(b.deltas, delta.Only("type").Set("partial_json", arguments))
 	} else if delta != nil {
 		s.keepDelta(b, delta)
 	}

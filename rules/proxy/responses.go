@@ -88,10 +88,10 @@ func (r *reply) checkItem(item *node) {
 	if kind == "image_generation_call" {
 		refuseMedia()
 	}
-	r.scrub(item)
 	if tool, isCall := strings.CutSuffix(kind, "_call"); isCall || kind == "mcp_approval_request" {
 		r.noteCall(cmp.Or(item.Get("call_id"), item.Get("id")), cmp.Or(item.Get("name").Text(), tool), item)
 	}
+	r.scrub(item)
 }
 
 func finishReasonOf(response *node) string {

@@ -102,7 +102,7 @@ func setText(n *node, old, text string) {
 	}
 }
 
-// noteCall adds a call, once scrubbed, to the tool_calls column.
+// noteCall adds a call to the tool_calls column. It comes before scrub, since rules see a text before masking.
 func (r *reply) noteCall(id *node, name string, call *node) {
 	var arguments string
 	if i := slices.IndexFunc(argumentKeys, func(key string) bool { return !call.Get(key).IsNull() }); i >= 0 {

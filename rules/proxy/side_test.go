@@ -58,6 +58,19 @@ func TestAnEarlyMaskHidesNothingFromARuleThatWaits(t *testing.T) {
 	})
 }
 
+func TestARuleOnCallsSeesThemBeforeMasking(t *testing.T) {
+	const masking = "[[test]]\noperator = 'not_contains'\nvalue = '" + ticket + "'\naction = 'mask'\n"
+	for comparison, blocks := range map[string]bool{"!=": true, "==": false} {
+		policy := compile(t, masking+fmt.Sprintf("[[test]]\nassert = \"tool_calls[0].arguments.a %s '%s'\"", comparison, ticket))
+		eachWay(t, func(t *testing.T, f format, _ bool, says func(script) upstream) {
+			h := f.hear(t, through(t, policy, f.path, says(script{nil, letters(`{"a":"` + ticket + `"}`), nil})))
+			if h.filtered != blocks || !blocks && h.arguments != `{"a":"`+stars+`"}` {
+				t.Errorf("%s: got %+v", comparison, h)
+			}
+		})
+	}
+}
+
 func TestWhatIsForbiddenMayComeWithTheReply(t *testing.T) {
 	policy := compile(t, `test = [{assert = "not icontains(output, tool_calls[0].name + '!')", action = "mask"}]`)
 	eachWay(t, func(t *testing.T, f format, _ bool, says func(script) upstream) {
