@@ -17,7 +17,7 @@ func (r *reply) checkPieces(g *gathered, value *node) {
 	var runs textRuns
 	for i, item := range g.items {
 		own := value.Items()[i]
-		if r.checkPieces(item, own); g.growths > 1 && !item.isJoined() {
+		if r.checkPieces(item, own); g.growths > 1 && !item.isWhole() {
 			runs.add("", own)
 		}
 	}
@@ -64,10 +64,12 @@ func (t *textRuns) addText(place string, piece *node) {
 	t.all[t.open[place]] = append(t.all[t.open[place]], piece)
 }
 
-// isJoined reports whether an item is of a kind whose deltas are known to have been put together.
-func (g *gathered) isJoined() bool {
-	return g.last.IsObject() && (hasPlace(g.last) || isReasoning(g.last))
+// isWhole reports whether an item is of a kind whose deltas have been put together, or that comes in one.
+func (g *gathered) isWhole() bool {
+	return g.last.IsObject() && (hasPlace(g.last) || isReasoning(g.last) || isCitation(g.last))
 }
+
+func isCitation(item *node) bool { return strings.HasSuffix(item.Get("type").Escaped(), "citation") }
 
 // hasPlace reports whether a delta says which item of its list it belongs to.
 func hasPlace(delta *node) bool {

@@ -51,9 +51,9 @@ func TestOtherItemsKeepTheirShapeAndAreCheckedJoined(t *testing.T) {
 func TestItemsThatStandAloneAreNotJoined(t *testing.T) {
 	const (
 		policy   = flowing + "[[test]]\nassert = 'all(urls(output), url_host(#) == \"example.com\")'"
-		citation = `{"type":"url_citation","url_citation":{"url":"https://example.com","title":"A page"}}`
+		citation = `{"type":"url_citation","url_citation":{"url":"https://example.com","title":"See https://example.com"}}`
 	)
-	for _, deltas := range [][]string{{citation, citation}, {`"#12","3-éé"`}} {
+	for _, deltas := range [][]string{{citation, citation}, {`"https://example.com"`, `"https://example.com"`}, {`"#12","3-éé"`}} {
 		if got := listFrom(t, policy, deltas...); got != "["+strings.Join(deltas, ",")+"]" {
 			t.Errorf("%s became %s", deltas, got)
 		}
