@@ -43,10 +43,14 @@ func lastWords(text string) (words [nearWords]string) {
 }
 
 // sentenceBefore returns what leads up to start in its sentence. A label may stand on the line above, or
-// above a list of numbers.
+// before a bracketed list of numbers.
 func (s *scanner) sentenceBefore(start int) string {
-	const listSigns = "\"'[,*-0123456789"
-	text := strings.TrimRight(s.before(start), " \t\r\n"+listSigns)
+	const blanks, inList = " \t\r\n", "\"',0123456789"
+	text := s.before(start)
+	if label, isListed := strings.CutSuffix(strings.TrimRight(text, blanks+inList), "["); isListed {
+		text = label
+	}
+	text = strings.TrimRight(text, blanks)
 	for i := len(text) - 2; i > 0; i-- {
 		endsSentence := strings.IndexByte(".!", text[i]) >= 0 && text[i+1] == ' ' && i+2 < len(text) && upper.has(text[i+2])
 		endsLine := text[i] == '\n' && text[i-1] != '{' // The key of an indented object names its first member too.

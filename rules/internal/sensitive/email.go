@@ -13,10 +13,11 @@ func (s *scanner) email(start int) (end int, found bool) {
 	}
 	sign := s.skipName(start, "._%+-'")
 	if sign == start {
-		_, escape := s.escapeAt(start)
-		return start + escape, false
+		if _, size := s.escapeAt(start); size > 0 && !s.inWindowsName(start) {
+			return start + size, false
+		}
 	}
-	if s.at(sign) != '@' {
+	if sign == start || s.at(sign) != '@' {
 		return sign, false
 	}
 	domain, _, _ := strings.Cut(s.text[sign+1:s.skipName(sign+1, ".-")], "..")

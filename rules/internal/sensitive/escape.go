@@ -38,6 +38,18 @@ func (s *scanner) followsEscape(i int) bool {
 	return false
 }
 
+// inWindowsName reports whether a backslash at i belongs to a login or a path, as in CORP\tom or C:\app\temp.
+func (s *scanner) inWindowsName(i int) bool {
+	const farthest = 64
+	name := s.text[max(0, i-farthest):i]
+	name = name[strings.LastIndexAny(name, " \t\n\"")+1:]
+	if len(name) > 1 && classesOf(name)&^hexLetter == upper {
+		return true
+	}
+	_, path, hasDrive := strings.Cut(name, `:\`)
+	return hasDrive && path != "" && strings.IndexByte(`nrtu`, path[0]) < 0
+}
+
 // unescaped reads the escapes of a text, and returns the offset that each byte came from, and then the
 // end. An escape has several backslashes where JSON was quoted again.
 func unescaped(text string) (_ string, from []int) {

@@ -9,6 +9,7 @@ import (
 func TestAValueIsFoundAsWellInsideJSON(t *testing.T) {
 	values := []string{
 		"Phone:\n4155550132", "SSN:\t536221234", "Password:\r\nTr0b&4dor3x", "password = Müller2024!",
+		"Password:\n```text\nTr0ub4dor3x\n```",
 		"API key:\n```text\nZq81LmXw0P" + "d7Rt5Yb2Nc", "电话：13812345678", "jürgen@bücher.de",
 	}
 	for _, texts := range samples() {

@@ -35,7 +35,8 @@ func (s *scanner) namedSecret(start int) int {
 	if !isMixed(run) && (len(run) < shortestLetterKey || isProse(run)) {
 		return 0
 	}
-	name, assigned := nameOf(s.before(start))
+	before, fenced := cutFence(s.before(start))
+	name, assigned := nameOf(before)
 	words := lastWords(name)
 	if words[0] == "is" {
 		assigned = true
@@ -44,6 +45,10 @@ func (s *scanner) namedSecret(start int) int {
 	end := 0
 	if assigned && passwordNames.has(words[0]) {
 		end = s.password(start)
+	}
+	// The first word of a script, such as #!/bin/bash, has all that makes a password.
+	if fenced && end > 0 && !s.endsFence(end) {
+		end = 0
 	}
 	if end == 0 && namesKey(words, assigned) {
 		end = s.randomKey(start)
@@ -57,13 +62,13 @@ func (s *scanner) startsValue(start int) bool {
 	if strings.IndexByte("\"'`\\=:*>", c) >= 0 || wide.has(c) {
 		return false
 	}
-	return strings.IndexByte(openers, before) >= 0 || wide.has(before) || s.followsEscape(start)
+	return strings.IndexByte(openers, before) >= 0 || wide.has(before) || s.followsEscape(start) && !s.inWindowsName(start)
 }
 
 // nameOf returns the clause that leads up to a value, and whether a sign such as = joins the two.
 func nameOf(before string) (name string, assigned bool) {
 	const wrapping = " \t\r\n\u00a0\u202f\"'`\\*(“„‘‚«‹»「『"
-	name = strings.TrimRight(withoutFenceLanguage(before), wrapping)
+	name = strings.TrimRight(before, wrapping)
 	crossesLine := strings.Contains(before[len(name):], "\n")
 	joined := strings.TrimRight(strings.TrimSuffix(name, "："), "=:>|")
 	// An argument or a pair, as in set("api_key", "...").
@@ -85,20 +90,6 @@ func nameOf(before string) (name string, assigned bool) {
 		name = name[sentence:]
 	}
 	return name[strings.LastIndexAny(name, "\n=:,;{?&<@")+1:], assigned
-}
-
-// withoutFenceLanguage cuts a text that ends in the opening line of a code fence before that line's language.
-func withoutFenceLanguage(text string) string {
-	const fence = "```"
-	start := strings.LastIndex(text, fence)
-	if start < 0 {
-		return text
-	}
-	language, rest, ended := strings.Cut(text[start+len(fence):], "\n")
-	if !ended || strings.TrimSpace(rest) != "" || classesOf(strings.TrimSpace(language))&^(alnum|hexLetter) != 0 {
-		return text
-	}
-	return text[:start]
 }
 
 // namesKey reports whether the words, the nearest first, call what follows a secret. One that is not next to

@@ -27,7 +27,7 @@ func stream(f *Finder, text string, step func() int) (matches []Match, held int)
 }
 
 func pieces() []string {
-	all := strings.Split(`@|.|..|-|:|::|=|"|'|(|)|+|/|\|\n|\u003e|\u00fc|\u00a0|\u00|“|ü|é|电话|。|x|ext. |1|0|00|12|415|555|0132|4111|123456789|4155550132|a|fe80|b.co|git|ssh |`+
+	all := strings.Split(`@|.|..|-|:|::|=|"|'|(|)|+|/|\|\n|\u003e|\u00fc|\u00a0|\u00|CORP|C:\a|[|“|ü|é|电话|。|x|ext. |1|0|00|12|415|555|0132|4111|123456789|4155550132|a|fe80|b.co|git|ssh |`+
 		`call |phone: |SSN |card |version |order | is my phone| (mobile)|password|api_key|token is |Bearer |Hunter22!|://|db://u:|sk-|eyJ|AQ.|xxxxxxxx|`+
 		`-----BEGIN |-----END |-----|48173920-5566-4136-a1c3-7be09d44f1aa|127.0.0.1|256 512 1024|and then some words`, "|")
 	all = append(all, " ", " ", " ", " ", "\n", "\u00a0", "```", "```text\n", "\xe7", "\x80", "Zq81LmXw0Pd7Rt5Yb2Nc", strings.Repeat("aB3", 90))
