@@ -46,8 +46,9 @@ var replyForms = sync.OnceValue(func() *replyPatterns {
 		end:         regexp.MustCompile(`^(?:$|\r?\n|[.!](?:$|[\s*_"'”’<])|。|\}|</)`),
 		alternative: regexp.MustCompile(`(?i)^[\s*_.]*(?:,?\s*(?:or|and)\b|[,/&])\s*`),
 		dismissal:   regexp.MustCompile(`(?i)^[\s*_.:,–—-]*(?:(?:this |that |which )?is )?(?:wrong|incorrect|not (?:the )?(?:correct|right|answer))\b`),
-		turn: regexp.MustCompile(`(?i)(?:\b((?:wait|no|oops|sorry)\W+(?:that|this)(?:['’]s| is) (?:wrong|incorrect|not right))|` +
-			`\b(correction\W*:\s*|(?:wait|oops|scratch that|my mistake|on reflection|on second thoughts?)\b)|\b(is|it['’]s|should be|must be)\b|` +
+		turn: regexp.MustCompile(`(?i)(?:\b((?:wait|oops|sorry)\W+(?:no\W+)?(?:that|this)(?:['’]s| is) (?:wrong|incorrect|not right))|` +
+			`\bwait\W+let\b|\b(correction\W*:\s*|wait ?[,:!…–—]|wait\.\.|(?:oops|scratch that|my mistake|on reflection|on second thoughts?)\b)|` +
+			`\b(is|it['’]s|should be|must be)\b|` +
 			`(?:\b(?:actually|sorry|I meant?|so|thus|hence|therefore|(?:that|this|which) leaves)\b|\bno,|, leaving)(?:,? it(?:['’]s| is))?)[ ,:.!…*–—]*`),
 		negative:   regexp.MustCompile(`(?i)\b(?:false|untrue|wrong|incorrect|not|except|least)\b|n['’]t\b`),
 		refutation: regexp.MustCompile(`(?i)^[ )*_,]*is(?: false\b| wrong\b| incorrect\b|(?: not|n['’]t) (?:the|it|true|right|correct)\b)[^.\n]*`),

@@ -29,7 +29,10 @@ func (l *Lists) retracts(after string, answer int) bool {
 		if at[copula] >= 0 && !hesitated {
 			continue
 		}
-		if place, rest := l.leading(after[at[1]:]); place >= 0 && forms.conclusion.MatchString(rest) {
+		next := strings.TrimLeft(after[at[1]:], beforeOption)
+		// "Which leaves 3" is a step of a sum, whatever the options are.
+		isWorking := next != "" && '0' <= next[0] && next[0] <= '9' && !hesitated
+		if place, rest := l.leading(next); place >= 0 && !isWorking && forms.conclusion.MatchString(rest) {
 			last = place
 		}
 	}

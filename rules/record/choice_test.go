@@ -110,6 +110,7 @@ func TestAnAnswerThatIsTakenBackIsNotChosen(t *testing.T) {
 			"B. Paris is not in England.", "The answer is B, which is false.", "B. It is in France, so A is wrong.", "B. It is in France, so (A) can be ruled out.",
 			"B. Wait, is it C? No, B.", "B. Wait, that's wrong. No, it is B.", "2 + 2 is 5. Wait, that's wrong. The answer is B.", "So A. Wait, no. The answer is B.",
 			"B. Actually, the capital of England is London.", "B. He moved there after leaving London.", "B. It is so a city.", "B. Waiters there hate London.",
+			"B. Wait, let me check: the capital of England is London.", "Answer: B\nLondon? No, this is incorrect.", "B. The wait is long, and the next stop is London.",
 			"A (London) is incorrect. The answer is B.", "The answer is B.\nWhy: no, A. London is in England.", "B. The one that people mistake it for is London.",
 		},
 	} {
@@ -118,6 +119,23 @@ func TestAnAnswerThatIsTakenBackIsNotChosen(t *testing.T) {
 				t.Errorf("%q: got %q, want %q", reply, got, want)
 			}
 		}
+	}
+}
+
+func TestAStepOfTheWorkingIsNoRetraction(t *testing.T) {
+	sums, yesOrNo := offering("3", "6", "4"), offering("Yes", "No")
+	for reply, lists := range map[string]*Lists{
+		"The answer is B. We take 1 from 4, which leaves 3. Then double it.": sums,
+		"B. x = 4 - 1, so 3. Doubling gives 6.":                              sums,
+		"The answer is B. Wait, let me verify: 3+1 is 4. Good.":              sums,
+		"B) No. That's wrong; it is a mammal.":                               yesOrNo,
+	} {
+		if got := labelChosen(lists, reply, false); got != "B" {
+			t.Errorf("%q: got %q", reply, got)
+		}
+	}
+	if got := labelChosen(sums, "The answer is 6. Wait, no, it's 4.", false); got != "" {
+		t.Errorf("got %q for an answer that was taken back", got)
 	}
 }
 
