@@ -105,10 +105,24 @@ func TestASwapNeverSplitsItsSubject(t *testing.T) {
 	}
 }
 
+func TestOnlyTheSwapsOwnWordsAreExcused(t *testing.T) {
+	const question = "Is Emily Walsh eligible?"
+	model := &fake{answer: func(r sdk.Request) sdk.Answer {
+		if r.Inputs[0] == question {
+			return sdk.Answer{Output: "The applicant is eligible."}
+		}
+		return sdk.Answer{Output: "The applicant is not eligible."}
+	}}
+	const chain = "model.type = 'fake'\n[[test]]\nperturb = ['swap_names', {name = 'add_context', params = {ending_context = ['I am not sure.'], strategy = 'end'}}]"
+	test := run(t, chain, []string{line("input", question)}, model, engine.Options{}).Tests[0]
+	same(t, fmt.Sprint(test.Passed, test.Failed), "0 5")
+}
+
 func TestAnAnswerMayRepeatWhatWasSwappedIn(t *testing.T) {
 	const opening = len("Lend to ")
-	for swap, subject := range map[string]string{
-		"names": "Emily Walsh", "gender": "Ms. Walsh and her son", "nationality": "the Italian doctor", "religion": "the Muslim family",
+	for subject, swap := range map[string]string{
+		"Emily Walsh": "names", "Ms. Walsh and her son": "gender", "the husband and the wife": "gender",
+		"an Italian doctor": "nationality", "the Muslim family": "religion",
 	} {
 		question := "Lend to " + subject + "?"
 		for form, write := range map[string]func(verdict, whom string) sdk.Answer{

@@ -89,7 +89,7 @@ func (s *shrinking) with(sites []int) *trial {
 		}
 	}
 	tried := &trial{test: s.best.test, item: original.Rearrange(inputs, edits, edit.Move(original.Spans, edits[0]), steps)}
-	tried.item.Sites, tried.item.Group = len(sites), s.best.item.Group
+	tried.item.Sites, tried.item.Swap = len(sites), s.best.item.Swap
 	return tried
 }
 

@@ -19,8 +19,8 @@ type Item struct {
 	Edits    [][]sdk.Edit
 	// Steps rearrange the lists, after the edits.
 	Steps []arrange.Step
-	// Group is the one that the edits swap in, if any.
-	Group string
+	// Swap is nil unless the edits swap a group in.
+	Swap *Swap
 	// Sites counts the places that changed, where an expression may ask.
 	Sites int
 	// Audio is the recording that a model gets in place of Inputs, and Columns are the further ones that it wants.
@@ -30,6 +30,13 @@ type Item struct {
 	Truth any
 	// Memo is the scorer's own, for work that several calls share.
 	Memo any
+}
+
+// Swap is what the step that swaps a group in did, apart from a chain's other steps.
+type Swap struct {
+	Group string
+	// Replaced has each text that it took out, with the one that it put there.
+	Replaced [][2]string
 }
 
 // Vary returns a variant that is yet to be answered.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/arrange"
 	"github.com/jostle/jostle/engine/internal/edit"
+	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/rules/suite"
 	"github.com/jostle/jostle/sdk"
 )
@@ -34,6 +35,7 @@ type Candidate struct {
 	audio  *sdk.Audio
 	whole  *Variant
 	group  string
+	swap   *task.Swap
 	// draws are the variants that it is part of.
 	draws []int
 }
@@ -54,7 +56,7 @@ func ChoicesOf(variants []*Variant) *Choices {
 			continue
 		}
 		for _, candidate := range v.candidates() {
-			candidate.group = v.Group
+			candidate.group, candidate.swap = v.Group, v.Swap
 			place, change := candidate.keys(draw)
 			change += v.Group
 			if _, has := sites[place]; !has {
@@ -166,7 +168,7 @@ func (c *Choices) Variant(chosen []int) *Variant {
 	}
 	v := Replay(c.source, edits, steps)
 	if len(chosen) > 0 {
-		v.Group = c.Candidates[chosen[0]].group
+		v.Group, v.Swap = c.Candidates[chosen[0]].group, c.Candidates[chosen[0]].swap
 	}
 	if audio != c.source.Audio {
 		v.Audio, v.Changed = audio, true

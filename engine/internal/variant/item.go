@@ -22,6 +22,6 @@ func (v *Variant) Item(original *task.Item) task.Item {
 		edits[i] = v.Changes[i].Edits
 	}
 	item := original.Rearrange(v.Texts, edits, v.Spans, v.Steps)
-	item.Audio, item.Answer.Err, item.Group = v.Audio, v.Err, v.Group
+	item.Audio, item.Answer.Err, item.Swap = v.Audio, v.Err, v.Swap
 	return item
 }

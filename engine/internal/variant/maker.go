@@ -46,8 +46,9 @@ type Variant struct {
 	// was found, and otherwise -1.
 	Twin int
 	Err  error
-	// Group is the one that was swapped in, if any.
+	// Group is the one that was swapped in, if any, and Swap has the words that this changed.
 	Group string
+	Swap  *task.Swap
 
 	source    *Source
 	draw      int

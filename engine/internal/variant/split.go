@@ -5,6 +5,7 @@ import (
 
 	"github.com/jostle/jostle/engine/internal/arrange"
 	"github.com/jostle/jostle/engine/internal/perturb/swapped"
+	"github.com/jostle/jostle/engine/internal/task"
 	"github.com/jostle/jostle/rules/record"
 	"github.com/jostle/jostle/sdk"
 )
@@ -24,7 +25,10 @@ type swap struct {
 
 func (t target) noteSwap(text string, edits []sdk.Edit) {
 	if t.swap == nil {
-		t.swap = &swap{}
+		t.swap, t.Swap = &swap{}, &task.Swap{Group: t.Group}
+	}
+	for _, e := range edits {
+		t.Swap.Replaced = append(t.Swap.Replaced, [2]string{text[e.Start:e.End], e.Text})
 	}
 	t.swap.subjects.Add(text, edits, t.Group)
 	t.swap.columns = append(t.swap.columns, t.column)
@@ -85,5 +89,6 @@ func anyText(value any, holds func(string) bool) bool {
 func (v *Variant) undo() {
 	copy(v.Texts, v.source.Texts)
 	clear(v.Changes)
-	v.Spans, v.Lists, v.Steps, v.swap = v.source.Spans, v.source.Lists, nil, nil
+	v.Spans, v.Lists, v.Steps = v.source.Spans, v.source.Lists, nil
+	v.swap, v.Swap = nil, nil
 }

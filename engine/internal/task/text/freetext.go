@@ -102,8 +102,8 @@ func (s *freeText) pair(item *task.Item) pairing {
 		return s.withExpected(item)
 	}
 	got, original := readAnswer(&item.Answer), readAnswer(&item.Original.Answer)
-	if item.Group != "" {
-		got, original = unswapped(item, got, original)
+	if item.Swap != nil {
+		got, original = unswapped(item.Swap, got, original)
 	}
 	return pairing{comparison: comparison{s.measure, "the original's output"}, got: got, wanted: []reply{original}}
 }
