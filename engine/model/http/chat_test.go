@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"testing"
 
+	"github.com/jostle/jostle/engine/internal/finish"
 	"github.com/jostle/jostle/engine/model/http"
 	"github.com/jostle/jostle/engine/model/internal/modeltest"
 	"github.com/jostle/jostle/rules/record"
@@ -73,5 +74,63 @@ func TestAnEmbeddingComesWithItsTokens(t *testing.T) {
 	got := modeltest.Ask(t, model, "Q")[0]
 	if text, _ := json.Marshal([]any{got.Output, got.Meta}); string(text) != `[[0.5,1],{"usage":{"prompt_tokens":3}}]` {
 		t.Errorf("got %s", text)
+	}
+}
+
+func TestWhyAReplyEndedIsReadFromEachAPI(t *testing.T) {
+	choice := func(content, rest string) string {
+		return `{"choices":[{"message":{"content":` + content + `},` + rest + `}]}`
+	}
+	message := func(content, reason string) string {
+		return `{"type":"message","role":"assistant","content":[` + content + `],"stop_reason":"` + reason + `"}`
+	}
+	response := func(output, status, reason string) string {
+		return `{"object":"response","output":[` + output + `],"status":"` + status + `","incomplete_details":{"reason":"` + reason + `"}}`
+	}
+	const text, item = `{"type":"text","text":"par"}`, `{"type":"message","content":[{"type":"output_text","text":"par"}]}`
+	for reply, want := range map[string]string{
+		choice(`"par"`, `"finish_reason":"length"`):       "length",
+		choice(`"par"`, `"finish_reason":"stop"`):         "stop",
+		message(text, "max_tokens"):                       "length",
+		message(text, "end_turn"):                         "end_turn",
+		response(item, "incomplete", "max_output_tokens"): "length",
+		response(item, "completed", ""):                   "completed",
+	} {
+		model, _ := start(t, reply, sdk.Setup{})
+		if got := modeltest.Ask(t, model, "Q")[0]; got.Err != nil || got.Output != "par" || got.Meta["finish_reason"] != want {
+			t.Errorf("%s gives %+v", reply, got)
+		}
+	}
+	for reply, says := range map[string]string{
+		choice(`""`, `"finish_reason":"length"`):          "cut off",
+		choice(`"<think>So"`, `"finish_reason":"length"`): "cut off",
+		choice(`"par"`, `"finish_reason":"error"`):        "broke off",
+		choice(`null`, `"finish_reason":"error"`):         "broke off",
+		choice(`"par"`, `"error":{"code":502}`):           "broke off",
+		message(`{"type":"thinking"}`, "max_tokens"):      "cut off",
+		response("", "incomplete", "max_output_tokens"):   "cut off",
+		response("", "incomplete", "content_filter"):      "content filter",
+		response(item, "failed", ""):                      "broke off",
+	} {
+		for _, params := range []sdk.Params{nil, {"meta": "{finish_reason: 'mine'}"}} {
+			model, _ := start(t, reply, sdk.Setup{Params: params})
+			modeltest.Says(t, modeltest.Broken(t, model, "Q"), says)
+		}
+	}
+}
+
+func TestScoresOfASingleTokenAreAnAnswer(t *testing.T) {
+	const reply = `{"choices":[{"text":"a","logprobs":{"a":0.9},"finish_reason":"length"}]}`
+	model, _ := start(t, reply, sdk.Setup{Task: "classification", Params: sdk.Params{"scores": "response.choices[0].logprobs"}})
+	if got := modeltest.Ask(t, model, "Q")[0]; got.Err != nil || finish.Fault(&got) != nil || got.Scores["a"] != 0.9 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheMessagesOfAResponseAreJoined(t *testing.T) {
+	const message = `{"type":"message","content":[{"type":"output_text","text":`
+	model, _ := start(t, `{"object":"response","output":[`+message+`"One. "}]},{"type":"web_search_call"},`+message+`"Two."}]}]}`, sdk.Setup{})
+	if got := modeltest.Ask(t, model, "Q")[0]; got.Output != "One. Two." {
+		t.Errorf("got %+v", got)
 	}
 }

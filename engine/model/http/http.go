@@ -270,8 +270,16 @@ func (e *endpoint) read(response any, result func(key string) (any, error)) (fie
 		outputErr = err
 	}
 	fields = reply.Named(object)
-	// A reply of nothing but calls, or a refusal, has no text for output to find.
-	if fields.Extras = fields.Or(extras); fields.Answers() && text == nil {
+	fields.Extras = fields.Or(extras)
+	scored, textIsFaulty := e.classifies && fields.Scores != nil, fields.Fault(text) != nil
+	// The engine would take a cut-off answer without an output for one that never began.
+	needsNoOutput := scored || fields.Entities != nil && !textIsFaulty
+	if needsNoOutput && fields.Output == nil && fields.FinishReason == reply.CutOff {
+		fields.FinishReason = nil
+	}
+	// A reply of nothing but calls, a refusal, or one that ended too soon, has no text for output to find.
+	endedTooSoon := textIsFaulty && fields.Fault(fields.Output) != nil
+	if endedTooSoon || fields.Answers() && text == nil {
 		return fields, nil
 	}
 	if outputErr != nil {
@@ -283,7 +291,7 @@ func (e *endpoint) read(response any, result func(key string) (any, error)) (fie
 			return fields, fmt.Errorf("the model's %s, %s, finds nothing; add ?? and a fallback if that may be so", key, e.readers[key].Source())
 		}
 	}
-	if scored := e.classifies && fields.Scores != nil; fields.Output == nil && fields.Entities == nil && !scored {
+	if fields.Output == nil && fields.Entities == nil && !scored {
 		return fields, errors.New(`the reply has no output: say where it is, as in output = "response.label"`)
 	}
 	return fields, nil

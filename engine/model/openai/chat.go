@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/jostle/jostle/engine/internal/chat"
-	"github.com/jostle/jostle/engine/internal/finish"
 	"github.com/jostle/jostle/engine/model/internal/reply"
 	"github.com/jostle/jostle/engine/model/internal/setting"
 	"github.com/jostle/jostle/engine/model/internal/web"
@@ -98,9 +97,6 @@ func (c *chatModel) read(completion map[string]any) (sdk.Answer, error) {
 	content, extras := reply.OfChatAPI(completion)
 	extras.Refusal = c.Hidden(extras.Refusal)
 	answer := sdk.Answer{Output: content, Meta: map[string]any{}}
-	if reason := choice["finish_reason"]; reason != nil {
-		answer.Meta["finish_reason"] = reason
-	}
 	// An empty list of calls stays too, since a test may take its length.
 	if extras.ToolCalls != nil {
 		answer.Meta["tool_calls"] = extras.ToolCalls
@@ -109,11 +105,9 @@ func (c *chatModel) read(completion map[string]any) (sdk.Answer, error) {
 	spent := sdk.Answer{Meta: answer.Meta}
 	_, hasMessage := choice["message"].(map[string]any)
 	_, isText := content.(string)
-	switch fault := finish.Fault(&answer); {
+	switch {
 	case choice["error"] != nil:
 		return spent, c.reported(choice)
-	case fault != nil:
-		return spent, fault
 	case answer.Err != nil:
 		return spent, answer.Err
 	case !hasMessage:

@@ -1,17 +1,16 @@
 package reply
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"slices"
 
-	"github.com/jostle/jostle/engine/internal/chat"
+	"github.com/jostle/jostle/engine/internal/finish"
 	"github.com/jostle/jostle/sdk"
 )
 
 // Extras are what a chat model sends beside its text.
-type Extras struct{ ToolCalls, Refusal, Usage any }
+type Extras struct{ ToolCalls, Refusal, Usage, FinishReason any }
 
 // Answers reports whether they make an answer without an output.
 func (x Extras) Answers() bool { return x.calls() != nil || x.refusal() != "" }
@@ -24,7 +23,12 @@ func (x Extras) Or(other Extras) Extras {
 		}
 		return a
 	}
-	return Extras{or(x.ToolCalls, other.ToolCalls), or(x.Refusal, other.Refusal), or(x.Usage, other.Usage)}
+	return Extras{or(x.ToolCalls, other.ToolCalls), or(x.Refusal, other.Refusal), or(x.Usage, other.Usage), or(x.FinishReason, other.FinishReason)}
+}
+
+// Fault returns why an output that ended as they say must not be judged, or nil.
+func (x Extras) Fault(output any) error {
+	return finish.Fault(&sdk.Answer{Output: output, Meta: map[string]any{"finish_reason": x.FinishReason}})
 }
 
 // otherBlocks are the types of content that lie among a reply's calls and are none.
@@ -72,9 +76,9 @@ func (x Extras) check() error {
 	return nil
 }
 
-// AddTo puts them in an answer's meta. A refusal with nothing beside it becomes the answer's error.
+// AddTo puts them in an answer's meta. A fault, or a refusal with nothing beside it, becomes the answer's error.
 func (x Extras) AddTo(a *sdk.Answer) {
-	added, refusal := map[string]any{"tool_calls": x.calls(), "usage": x.Usage}, x.refusal()
+	added, refusal := map[string]any{"tool_calls": x.calls(), "usage": x.Usage, "finish_reason": x.FinishReason}, x.refusal()
 	if refusal != "" {
 		added["refusal"] = refusal
 	}
@@ -84,56 +88,10 @@ func (x Extras) AddTo(a *sdk.Answer) {
 	}
 	maps.Copy(added, a.Meta)
 	a.Meta = added
-	if empty := a.Output == nil || a.Output == ""; empty && refusal != "" {
+	if fault := x.Fault(a.Output); fault != nil {
+		a.Err = fault
+	} else if empty := a.Output == nil || a.Output == ""; empty && refusal != "" {
 		// The text is whole, since a mask would not know what is left of a secret or an address that was cut.
 		a.Err = &sdk.Failure{Kind: sdk.Refused, Declined: true, Err: errors.New("the model refused: " + Clip(refusal, MaxBytes))}
 	}
-}
-
-// OfChatAPI reads a reply in the shape of OpenAI's chat completions or responses, or of Anthropic's
-// messages. Of any other it finds only the usage.
-func OfChatAPI(response any) (text any, x Extras) {
-	object, _ := response.(map[string]any)
-	if usage, ok := first(object, "usage", "usageMetadata").(map[string]any); ok {
-		x.Usage = usage
-	}
-	choices, _ := object["choices"].([]any)
-	switch {
-	case len(choices) > 0:
-		choice, _ := choices[0].(map[string]any)
-		message, _ := choice["message"].(map[string]any)
-		text, x.ToolCalls, x.Refusal = chat.Text(message["content"]), message["tool_calls"], message["refusal"]
-		if call := message["function_call"]; call != nil && x.calls() == nil {
-			x.ToolCalls = []any{map[string]any{"type": "function", "function": call}}
-		}
-		if choice["finish_reason"] == "content_filter" {
-			x.Refusal = cmp.Or(x.refusal(), "the server's content filter withheld the reply")
-		}
-	case object["type"] == "message" && object["role"] == "assistant":
-		text, x.ToolCalls = chat.Text(object["content"]), blocksOf(object["content"], "tool_use")
-		x.Refusal = object["stop_reason"] == "refusal"
-	case object["object"] == "response":
-		x.ToolCalls = blocksOf(object["output"], "function_call")
-		for _, message := range blocksOf(object["output"], "message") {
-			content := message.(map[string]any)["content"]
-			if said := chat.Text(content); said != nil {
-				text = said
-			}
-			for _, block := range blocksOf(content, "refusal") {
-				x.Refusal = block.(map[string]any)["refusal"]
-			}
-		}
-	}
-	return text, x
-}
-
-// blocksOf returns the objects of a list that have a type.
-func blocksOf(content any, kind string) (blocks []any) {
-	list, _ := content.([]any)
-	for _, entry := range list {
-		if block, _ := entry.(map[string]any); block["type"] == kind {
-			blocks = append(blocks, block)
-		}
-	}
-	return blocks
 }
