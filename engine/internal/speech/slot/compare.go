@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"unicode"
 
 	"github.com/jostle/jostle/engine/report"
 )
@@ -171,12 +172,18 @@ func (v *value) among(others []*value) bool {
 	return slices.ContainsFunc(others, v.equals) || slices.ContainsFunc(v.choices, func(c *value) bool { return c.among(others) })
 }
 
-// equals compares as numbers only where one side is a number, so that "007" is not "7".
+// isCode reports whether the value has a leading zero, as in "02134", which a number would lose.
+func (v *value) isCode() bool {
+	return len(v.raw) > 1 && v.raw[0] == '0' && unicode.IsDigit(rune(v.raw[1]))
+}
+
+// equals compares an expected value with a found one: as numbers only where one side is a number, so
+// that "007" is not "7".
 func (v *value) equals(other *value) bool {
 	if other == nil {
 		return false
 	}
-	if v.isNumber || other.isNumber {
+	if v.isNumber || other.isNumber && !v.isCode() {
 		a, errA := strconv.ParseFloat(v.raw, 64)
 		b, errB := strconv.ParseFloat(other.raw, 64)
 		if errA == nil && errB == nil {

@@ -44,6 +44,7 @@ func TestCompare(t *testing.T) {
 		"no canonical":      {`{"A": ""}`, `{"A": {"literal": "anything", "canonical": ""}}`, "A:h"},
 		"has a canonical":   {`{"A": ""}`, big, "A:s"},
 		"numbers":           {`{"A": 21, "B": "2.50", "C": "007"}`, `{"A": "21.0", "B": 2.5, "C": "7"}`, "A:h B:h C:s"},
+		"leading zero":      {`{"A": "02134", "B": "0.50", "C": 5, "D": "0", "E": "007|x"}`, `{"A": 2134, "B": 0.5, "C": "05", "D": 0, "E": 7}`, "A:s B:h C:h D:h E:s"},
 		"long number":       {`{"A": 12345678901234567891}`, `{"A": "12345678901234567892"}`, "A:s"},
 		"missed, spurious":  {`{"A": "x", "C": null}`, `{"B": "x"}`, "A:d B:i"},
 		"dotted structure":  {`{"W": {"date.day": 21}}`, `{"W": {"literal": "the 21st", "canonical": {"date": {"day": 21}}}}`, "W:h"},
