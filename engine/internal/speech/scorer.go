@@ -39,6 +39,8 @@ type reading struct {
 	transcript       adjudicate.Text
 	otherTranscripts []adjudicate.Text
 	meanings         []meaning
+	// unheard says that the transcript is empty because it failed or could not be read.
+	unheard bool
 	// alignment and graded are against the row's truth.
 	alignment alignment
 	graded    *grade
@@ -233,8 +235,8 @@ func (s *scorer) view(item *task.Item) (*truth, *reading) {
 		return t, r
 	}
 	r = &reading{meanings: make([]meaning, 1)}
-	if heard := s.heard(item); s.hears && heard.Err == nil && s.readTranscripts(r, heard) != nil {
-		r.transcript = adjudicate.Text{}
+	if heard := s.heard(item); s.hears && (heard.Err != nil || s.readTranscripts(r, heard) != nil) {
+		r.transcript, r.unheard = adjudicate.Text{}, true
 	}
 	return t, r
 }

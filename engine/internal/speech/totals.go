@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jostle/jostle/engine/internal/task"
+	"github.com/jostle/jostle/engine/internal/task/text"
 	"github.com/jostle/jostle/engine/report"
 )
 
@@ -16,6 +17,9 @@ type totals struct {
 	Speakers                 byName[counts]
 	Slots                    byName[report.WordCounts]
 	Intents                  intentPairs
+	// An empty answer is right where no word, or no slot, is expected. These count the recorded outputs
+	// of such rows that could not be read.
+	UnreadSilent, UnreadSlotless int `json:",omitempty"`
 }
 
 func (s *scorer) NewTotals(func(string) bool) task.Totals { return &totals{scorer: s} }
@@ -34,6 +38,10 @@ func (t *totals) Add(item *task.Item) {
 		row.Words = r.alignment.compare(expected.reference, r.transcript, nil)
 		row.CharacterErrors, row.Characters = compareCharacters(expected.reference, r.transcript)
 		row.Transcripts, row.OracleErrors = outcome(row.Words.Errors() == 0), row.Words.Errors()
+		if item.Recorded && r.unheard && row.Words.Errors() == 0 {
+			row.Transcripts = outcome(false)
+			t.UnreadSilent++
+		}
 		for _, other := range r.otherTranscripts {
 			row.TranscriptLists, row.OracleErrors = 1, min(row.OracleErrors, compareWords(expected.reference, other).Errors())
 		}
@@ -49,6 +57,9 @@ func (t *totals) Add(item *task.Item) {
 
 func (t *totals) addMeaning(row *counts, item *task.Item, expected *meaning, r *reading, g *grade) {
 	row.Meanings, row.Slots, row.MeaningLists = outcome(g.right()), countSlots(g.outcomes...), min(1, len(r.meanings)-1)
+	if unread := item.Recorded && item.Answer.Err != nil; unread && t.scorer.scoresSlots && len(g.outcomes) == 0 {
+		t.UnreadSlotless++
+	}
 	for _, o := range g.outcomes {
 		addCounts(t.Slots.at(o.Name), new(countSlots(o)))
 	}
@@ -74,6 +85,8 @@ func (t *totals) Merge(from task.Totals) {
 	t.All.add(&other.All)
 	t.ServerFailed += other.ServerFailed
 	t.ToolFailed += other.ToolFailed
+	t.UnreadSilent += other.UnreadSilent
+	t.UnreadSlotless += other.UnreadSlotless
 	t.Statistical.add(other.Statistical)
 	t.Grammar.add(other.Grammar)
 	t.Speakers.merge(&other.Speakers, (*counts).add)
@@ -96,7 +109,24 @@ func (t *totals) Metrics() report.Metrics {
 		}
 		metrics["intent_f1"] = sum / float64(len(scores))
 	}
+	for _, o := range t.overlooked() {
+		o.Undefine(metrics)
+	}
 	return metrics
+}
+
+// overlooked has the metrics that count what was added in error, which an unread output hides.
+func (t *totals) overlooked() [2]text.Overlooked {
+	return [...]text.Overlooked{
+		{
+			LeftOut: t.UnreadSilent, Rows: t.All.Transcripts.Count,
+			Lacking: "expected word and no transcript that can be read", Metrics: []string{"wer", "cer", "insertions", "oracle_wer"},
+		},
+		{
+			LeftOut: t.UnreadSlotless, Rows: t.All.Meanings.Count, MayAbstain: true,
+			Lacking: "expected slot and no output that can be read", Metrics: []string{"slot_f1", "slot_error_rate"},
+		},
+	}
 }
 
 func (t *totals) Details() *report.Details {
@@ -126,7 +156,10 @@ func (t *totals) Details() *report.Details {
 
 func (t *totals) Warnings(general []string) []string {
 	if words := t.All.Words; words.Deletions > 0 && words.Hits+words.Substitutions+words.Insertions == 0 {
-		return []string{"every transcript is empty; check that the recogniser gets the audio"}
+		general = []string{"every transcript is empty; check that the recogniser gets the audio"}
+	}
+	for _, o := range t.overlooked() {
+		general = o.Warn(general)
 	}
 	return general
 }

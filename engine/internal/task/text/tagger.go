@@ -115,8 +115,10 @@ type entityTotals struct {
 	Correct  int        `json:"correct"`
 	Labels   labelTable `json:"labels"`
 	// Rows counts the labelled rows, and Unread those whose recorded output could not be read.
-	Rows   int `json:"rows,omitempty"`
-	Unread int `json:"unread,omitempty"`
+	// UnreadEmpty are those among them that expect no entity.
+	Rows        int `json:"rows,omitempty"`
+	Unread      int `json:"unread,omitempty"`
+	UnreadEmpty int `json:"unread_empty,omitempty"`
 }
 
 func (t *entityTotals) Add(item *task.Item) {
@@ -127,6 +129,9 @@ func (t *entityTotals) Add(item *task.Item) {
 	m := alignmentOf(item).match(want, answered(item))
 	if t.Rows++; item.Recorded && item.Answer.Err != nil {
 		t.Unread++
+		if len(want) == 0 {
+			t.UnreadEmpty++
+		}
 	}
 	t.Correct += len(m.found)
 	t.Expected += len(m.found) + len(m.missed)
@@ -150,6 +155,7 @@ func (t *entityTotals) Merge(totals task.Totals) {
 	other := totals.(*entityTotals)
 	t.Rows += other.Rows
 	t.Unread += other.Unread
+	t.UnreadEmpty += other.UnreadEmpty
 	t.Expected += other.Expected
 	t.Answered += other.Answered
 	t.Correct += other.Correct
@@ -170,17 +176,29 @@ func (t *entityTotals) Metrics() report.Metrics {
 	if t.Labels.complete() {
 		metrics["macro_f1"] = t.Labels.macro().F1
 	}
-	if !abstaining(t.Unread, t.Rows).enough() {
-		delete(metrics, "precision")
+	for _, o := range t.overlooked() {
+		o.Undefine(metrics)
 	}
 	return metrics
+}
+
+// overlooked follows from an unread output being no false positive: precision overlooks them all, and F1
+// those of rows that expect no entity.
+func (t *entityTotals) overlooked() [2]Overlooked {
+	return [...]Overlooked{
+		{LeftOut: t.Unread, Rows: t.Rows, MayAbstain: true, Lacking: "output that can be read", Metrics: []string{"precision"}},
+		{LeftOut: t.UnreadEmpty, Rows: t.Rows, MayAbstain: true, Lacking: "expected entity and no output that can be read", Metrics: []string{"f1", "macro_f1"}},
+	}
 }
 
 func (t *entityTotals) Warnings(general []string) []string {
 	if !t.gated {
 		return general
 	}
-	return abstaining(t.Unread, t.Rows).warn(general, "output that can be read", "precision")
+	for _, o := range t.overlooked() {
+		general = o.Warn(general)
+	}
+	return general
 }
 
 func (t *entityTotals) Details() *report.Details {
