@@ -55,6 +55,9 @@ func (c *counter) startRow(r *row) {
 func (c *counter) addTest(ctx context.Context, r *row, t *test, p *pick) (counts tally.Counts) {
 	totals := c.totals.Tests[t.index]
 	if p.passedOver {
+		if t.wholeRows {
+			totals.Widths.AddColumns(r.Values[c.evaluator.plan.whole])
+		}
 		if p.where.Verdict == suite.Pass {
 			return counts
 		}

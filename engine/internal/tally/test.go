@@ -25,12 +25,14 @@ type Test struct {
 	Slices   []Slices `json:"slices,omitempty"`
 	// Distinct has a hash of each row, for a threshold on duplicate_rows.
 	Distinct map[uint64]bool `json:"distinct,omitempty"`
-	NullRows int             `json:"null_rows,omitempty"`
-	Causes   Causes          `json:"causes"`
-	Samples  []report.Case   `json:"samples,omitempty"`
-	Shrunk   []Shrunk        `json:"shrunk,omitempty"`
-	Overlap  Overlap         `json:"overlap,omitzero"`
-	Searches Searches        `json:"searches,omitzero"`
+	// NullRows have a null value. Those that only lack a key are in Widths.
+	NullRows int           `json:"null_rows,omitempty"`
+	Widths   Widths        `json:"widths,omitzero"`
+	Causes   Causes        `json:"causes"`
+	Samples  []report.Case `json:"samples,omitempty"`
+	Shrunk   []Shrunk      `json:"shrunk,omitempty"`
+	Overlap  Overlap       `json:"overlap,omitzero"`
+	Searches Searches      `json:"searches,omitzero"`
 	// Stop is set once an early stop has settled the test.
 	Stop *Stop `json:"-"`
 }
@@ -75,6 +77,9 @@ func newTest(plan *Plan, metricsOf func(uses func(string) bool, parts int) Metri
 	if plan.Gate.Uses("duplicate_rows") {
 		t.Distinct = map[uint64]bool{}
 	}
+	if plan.Gate.Uses("null_rows") {
+		t.Widths = newWidths()
+	}
 	return t
 }
 
@@ -93,6 +98,7 @@ func (t *Test) merge(other *Test) error {
 		t.Distinct[hash] = true
 	}
 	t.NullRows += other.NullRows
+	t.Widths.merge(other.Widths)
 	t.Causes.merge(&other.Causes)
 	t.Overlap.merge(other.Overlap)
 	t.Searches.merge(other.Searches)
@@ -112,12 +118,16 @@ func (t *Test) AddWholeRow(whole any) {
 	if t.Distinct != nil {
 		t.Distinct[digest.Value(0, whole)] = true
 	}
+	width := t.Widths.AddColumns(whole)
 	values, _ := whole.(map[string]any)
 	for _, value := range values {
 		if value == nil || value == "" {
 			t.NullRows++
 			return
 		}
+	}
+	if t.Widths.wanted() {
+		t.Widths.Rows[width]++
 	}
 }
 

@@ -99,7 +99,7 @@ func (t *Test) fill(result *report.Test, plan *Plan, r *report.Report) suite.Tot
 	}
 	totals := suite.Totals{
 		Passed: t.Passed, Failed: t.Failed, Errors: t.Errors, Unchanged: t.Unchanged,
-		Rows: t.Rows, NullRows: t.NullRows, Metrics: r.Metrics, Original: r.Metrics,
+		Rows: t.Rows, NullRows: t.NullRows + t.Widths.short(), Metrics: r.Metrics, Original: r.Metrics,
 	}
 	if t.Metrics.wanted() {
 		totals.Metrics, result.Details = t.Metrics.totals().Metrics(), t.Metrics.totals().Details()
@@ -134,7 +134,7 @@ func (t *Test) otherTotals(plan *Plan, totals *suite.Totals) report.Metrics {
 	if t.Distinct != nil {
 		totals.DuplicateRows = t.Rows - len(t.Distinct)
 	}
-	for name, value := range map[string]int{"rows": t.Rows, "duplicate_rows": totals.DuplicateRows, "null_rows": t.NullRows} {
+	for name, value := range map[string]int{"rows": t.Rows, "duplicate_rows": totals.DuplicateRows, "null_rows": totals.NullRows} {
 		if plan.Gate.Uses(name) {
 			shown[name] = float64(value)
 		}
