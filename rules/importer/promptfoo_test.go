@@ -168,3 +168,20 @@ func TestPromptfooTextStaysText(t *testing.T) {
 		}
 	})
 }
+
+func TestPromptfooSchemasHonourNullable(t *testing.T) {
+	for schema, want := range map[string]string{
+		`{type: string, nullable: true}`:                                `"type":["string","null"]`,
+		`{type: string, nullable: false}`:                               `"type":"string"`,
+		`{type: ['null', string], nullable: true}`:                      `"type":["string","null"]`,
+		`{properties: {enum: {items: {type: number, nullable: true}}}}`: `"type":["number","null"]`,
+		`{anyOf: [{type: number, nullable: true}]}`:                     `"type":["number","null"]`,
+		`{const: {type: string, nullable: true}}`:                       `"type":"string"`,
+		`{properties: {type: {type: string}, nullable: true}}`:          `"type":{"type":"string"}`,
+	} {
+		for _, kind := range []string{"is-json", "contains-json"} {
+			text, _ := translate(t, "promptfooconfig.yaml", oneModel+"tests: [{vars: {word: a}, assert: [{type: "+kind+", value: "+schema+"}]}]")
+			wantParts(t, strings.ReplaceAll(text, `\"`, `"`), want)
+		}
+	}
+}

@@ -88,7 +88,7 @@ func (a *assertion) schema() (string, error) {
 		return "", nil
 	case tree.Map:
 		// promptfoo's validator reads the seventh draft.
-		return literal(tree.Merge(tree.NewMap(textField("$schema", "http://json-schema.org/draft-07/schema#")), schema).JSON()), nil
+		return literal(tree.Merge(tree.NewMap(textField("$schema", "http://json-schema.org/draft-07/schema#")), withNullTypes(schema)).JSON()), nil
 	}
 	return "", fmt.Errorf("the value of %s must be a JSON Schema", a.kind)
 }

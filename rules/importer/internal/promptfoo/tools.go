@@ -54,7 +54,7 @@ func validCalls(a *assertion) (check, error) {
 	for _, function := range a.tools.functions {
 		schema := cmp.Or(function.Get("parameters"), tree.NewMap())
 		valid = append(valid, fmt.Sprintf("#.function.name == %s and matches_schema(#.function.arguments, %s)",
-			strconv.Quote(function.Get("name").Text()), literal(schema.JSON())))
+			strconv.Quote(function.Get("name").Text()), literal(withNullTypes(schema).JSON())))
 	}
 	return check{holds: fmt.Sprintf("len(%s) > 0 and all(%[1]s, is_json(#.function.arguments) and (%s))", calls, strings.Join(valid, " or "))}, nil
 }
