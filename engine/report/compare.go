@@ -113,6 +113,16 @@ func otherData(before, after *Report) bool {
 		(before.Data.Fingerprint != after.Data.Fingerprint || before.Rows != after.Rows && !stoppedEarly(before) && !stoppedEarly(after))
 }
 
+const nameTheRows = "A policy with no input or id knows its rows by their outputs. If only those differ, " +
+	"make both runs again with --set data.input=COLUMN or --set data.id=COLUMN."
+
+// mayDifferInOutputsAlone reports whether both fingerprints may be of recorded outputs, for want of an input.
+// One that is read only for a judge does not count.
+func mayDifferInOutputsAlone(before, after *Report) bool {
+	lacksInput := func(r *Report) bool { return r.Model == nil && (len(r.Data.Inputs) == 0 || r.Judge != nil) }
+	return before.Rows == after.Rows && lacksInput(before) && lacksInput(after)
+}
+
 func otherJudge(before, after *Report) bool {
 	a, b := before.Judge, after.Judge
 	if a == nil || b == nil {
@@ -132,6 +142,9 @@ func differences(before, after *Report, privacy *privacy) []string {
 	}
 	if otherData(before, after) && before.Shard == after.Shard {
 		notes = append(notes, fmt.Sprintf("The runs are on different data (%d and %d rows), so no cases are paired and a change may come from the data.", before.Rows, after.Rows))
+		if mayDifferInOutputsAlone(before, after) {
+			notes = append(notes, nameTheRows)
+		}
 	}
 	if before.Seed != after.Seed {
 		notes = append(notes, fmt.Sprintf("The runs have different seeds (%d and %d), so perturbed cases are not paired and a change may be chance.", before.Seed, after.Seed))

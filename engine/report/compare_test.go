@@ -168,3 +168,37 @@ func TestMetricsOfTheFirstReleaseAreStillTested(t *testing.T) {
 		}
 	}
 }
+
+func TestCasesThatNewlyBreakAreNotTheSame(t *testing.T) {
+	for _, c := range []struct {
+		name, before, after string
+		verdict             report.Verdict
+		want                report.Change
+	}{
+		{"more than the test allows", "p p p", "p p e", report.Error, report.Unpaired},
+		{"most, though allowed", "p p p", "p e e", report.Pass, report.Unpaired},
+		{"a few that are allowed", "p p p", "p p e", report.Pass, report.Same},
+		{"those that broke before", "p e e", "p e e", report.Error, report.Same},
+		{"mended", "p e e", "p p p", report.Pass, report.Same},
+		{"the rest are better", "f f f f f f p", "p p p p p p e", report.Error, report.Unpaired},
+		{"the rest are worse", "p p p p p p p", "f f f f f f e", report.Error, report.Worse},
+	} {
+		for _, all := range []bool{false, true} {
+			after := runOf(c.after, all)
+			after.report.Tests[0].Verdict = c.verdict
+			if got := compare(t, runOf(c.before, all), after); got.Tests[0].Change != c.want || got.Regressed() != (c.want != report.Same) {
+				t.Errorf("%s: %+v", c.name, got.Tests[0])
+			}
+		}
+	}
+}
+
+func TestAPolicyKnownByItsOutputsIsToldTheCure(t *testing.T) {
+	for _, inputs := range [][]string{nil, {"prompt"}} {
+		before, after := runOf("f f", false), runOf("p p", false)
+		before.report.Data, after.report.Data = report.Data{Fingerprint: "a", Inputs: inputs}, report.Data{Fingerprint: "b", Inputs: inputs}
+		if notes := strings.Join(compare(t, before, after).Notes, " "); strings.Contains(notes, "data.input=") != (inputs == nil) {
+			t.Errorf("inputs %q: %s", inputs, notes)
+		}
+	}
+}

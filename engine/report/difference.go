@@ -177,6 +177,9 @@ func (m *Matrix) noteUnpaired(a, b Cell, comparison *Comparison) {
 	}
 	if otherData(a.Report, b.Report) {
 		m.note("The runs are on different data, so a difference may come from the data.")
+		if mayDifferInOutputsAlone(a.Report, b.Report) {
+			m.note(nameTheRows)
+		}
 	}
 	if otherJudge(a.Report, b.Report) {
 		m.note("The cells have different judges, so a difference may come from the judge.")

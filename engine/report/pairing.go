@@ -56,7 +56,8 @@ type pairing struct {
 	judged   int
 	// laterRedacted and laterOpen count the later run's cases without their text, and with it.
 	laterRedacted, laterOpen int
-	broken                   int
+	// broken counts the cases that broke in either run, and newlyBroken those that did only in the later.
+	broken, newlyBroken int
 	// rowChanges has, for each row, its new failures less its fixes.
 	rowChanges map[int]int
 	// wordErrors has each row's growth in word errors, over the cases that both runs recorded.
@@ -183,8 +184,12 @@ func (p *pairing) match(c *Case) {
 		earlier.verdict = Pass
 	}
 	switch {
-	case earlier.verdict == Error || c.Verdict == Error:
+	case earlier.verdict == Error:
 		p.broken++
+		return
+	case c.Verdict == Error:
+		p.broken++
+		p.newlyBroken++
 		return
 	case earlier.verdict == Skip || c.Verdict == Skip:
 		return
@@ -267,7 +272,17 @@ func (p *pairing) result(unperturbed []MetricChange) TestChange {
 	if change.Change == Better && p.after.varies() && hasChange(unperturbed, Worse) {
 		change.Change, change.Note = Worse, "steadier, but worse on the unperturbed rows"
 	}
+	if change.Change != Worse && p.tooManyNewlyBroke() {
+		change.Change, change.Note = Unpaired, fmt.Sprintf("cases that newly broke: %d", p.newlyBroken)
+	}
 	return change
+}
+
+// tooManyNewlyBroke reports whether the cases that are left cannot speak for the test: others newly broke,
+// and the test does not allow for so many errors, or they are most of its cases.
+func (p *pairing) tooManyNewlyBroke() bool {
+	most := 2*p.newlyBroken > p.after.Cases+p.after.Errors
+	return most || p.newlyBroken > 0 && p.after.Verdict == Error
 }
 
 // decide sets Change from the tests of the cases and of the metrics.

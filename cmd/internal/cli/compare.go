@@ -24,7 +24,7 @@ func newCompareCommand(a *app) *cobra.Command {
 		RunE:    func(_ *cobra.Command, dirs []string) error { return a.compare(dirs, out) },
 	}
 	out.addFormatFlags(cmd)
-	cmd.Flags().BoolVar(&out.strict, "strict", false, "exit 1 if a test or a metric got worse, is gone, or has cases that could not be paired")
+	cmd.Flags().BoolVar(&out.strict, "strict", false, "exit 1 if a test or a metric got worse or is gone, or a test could not be paired, as when too many of its cases newly broke")
 	return cmd
 }
 
