@@ -36,13 +36,16 @@ func (c comparison) texts(got, want string) match {
 	}
 	gotCode, gotLeadIn := presented(got)
 	wantCode, wantLeadIn := presented(want)
+	if warnsAlone(gotLeadIn, want) || warnsAlone(wantLeadIn, got) {
+		return match{fault: "the output and " + c.other + " differ in a negation before or after the code"}
+	}
 	if m, isJSON := c.values(gotCode, wantCode); isJSON {
 		if m.fault != "" || gotLeadIn == "" || wantLeadIn == "" {
 			return m
 		}
 		return c.leadIns(gotLeadIn, wantLeadIn, c.measure.of(got, want))
 	}
-	if !slices.EqualFunc(fencedValues(got), fencedValues(want), equalJSON) {
+	if !holdSameValues(got, want) {
 		return match{fault: "the output does not hold the same JSON values as " + c.other}
 	}
 	whole := c.prose(got, want)
@@ -67,8 +70,28 @@ func (c comparison) values(gotText, wantText string) (m match, applies bool) {
 	return match{fault: "the output is not the same number as " + c.other}, gotJSON && wantJSON
 }
 
-func fencedValues(text string) (values []any) {
-	blocks, _ := record.Fences(text)
+func warnsAlone(leadIn, otherAnswer string) bool {
+	if leadIn == "" {
+		return false
+	}
+	_, around := record.Fences(otherAnswer)
+	terms, _ := contrast.Read(leadIn)
+	otherTerms, _ := contrast.Read(around)
+	return contrast.WarnsAlone(terms, otherTerms)
+}
+
+// holdSameValues compares the JSON in fences, and that within the prose if both texts have some there.
+func holdSameValues(a, b string) bool {
+	blocksA, proseA := record.Fences(a)
+	blocksB, proseB := record.Fences(b)
+	if !slices.EqualFunc(containers(blocksA), containers(blocksB), equalJSON) {
+		return false
+	}
+	inA, inB := containers(bracketed(proseA)), containers(bracketed(proseB))
+	return len(inA) == 0 || len(inB) == 0 || slices.EqualFunc(inA, inB, equalJSON)
+}
+
+func containers(blocks []string) (values []any) {
 	for _, block := range blocks {
 		if value, _ := parseJSON(block); isContainer(value) {
 			values = append(values, value)

@@ -34,7 +34,7 @@ func TestWhatSharedWordsDoNotOutweigh(t *testing.T) {
 		} {
 			wantFault(t, name, sdk.Answer{Output: padding + test[0]}, sdk.Answer{Output: padding + test[1]}, test[2])
 		}
-		for _, test := range [][2]string{{"$29.00", "$29"}, {"It isn't.", "It is not."}, {"Five", "5"}, {"1,000 km", "1000 kilometres"}} {
+		for _, test := range [][2]string{{"$29.00", "$29"}, {"It isn't.", "It is not."}, {"Five", "5"}, {"3 pm", "15:00"}, {"An hour", "1 hour"}, {"1,000 km", "1000 kilometres"}} {
 			wantFault(t, name, sdk.Answer{Output: test[0]}, sdk.Answer{Output: test[1]}, "")
 		}
 	}
@@ -58,6 +58,13 @@ func TestAgreementReadsPastReasoningAndFences(t *testing.T) {
 		{"Approved:\n" + fenced("json", order("new")), "Denied:\n" + fenced("json", order("new")), "opposites"},
 		{long + fenced("json", order("new")), long + fenced("json", order("held")), "JSON"},
 		{"SELECT name FROM users", "Here is the query that you asked for:\n" + fenced("sql", "SELECT name FROM users"), ""},
+		{"Here it is: " + order("new"), "Here it is: " + order("held"), "JSON"},
+		{long + "{'state': 'new'} [1]", long + "{'state': 'held'} [1]", "JSON"},
+		{long + order("new") + " See [1].", long + order("new") + " Look at [1].", ""},
+		{"No, do not run this:\n" + fenced("sh", "rm -rf data"), fenced("sh", "rm -rf data"), "a negation"},
+		{"Here it is:\n" + fenced("", long), "You should never use the following:\n" + fenced("", long), "a negation"},
+		{order("new"), "Do not send this:\n" + fenced("json", order("new")), "a negation"},
+		{"No problem, don't worry. This makes it if it does not exist:\n" + fenced("sh", "mkdir -p data"), "mkdir -p data", ""},
 		{"{'queue': 'a b c d e', 'state': 'new'}", "{'queue': 'a b c d e', 'state': 'held'}", "JSON"},
 	} {
 		wantFault(t, "generation", sdk.Answer{Output: test[0]}, sdk.Answer{Output: test[1]}, test[2])

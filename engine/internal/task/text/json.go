@@ -28,6 +28,40 @@ func parseJSON(text string) (value any, ok bool) {
 	return value, err == nil
 }
 
+// bracketed returns the outermost stretches of prose that may be an object or a list. Each has a
+// string in it, as a citation such as [1] has not.
+func bracketed(prose string) (stretches []string) {
+	for {
+		start := strings.IndexAny(prose, "{[")
+		if start < 0 {
+			return stretches
+		}
+		end, err := record.Skip(prose, start)
+		if err != nil {
+			end = endOfBrackets(prose, start)
+		}
+		if strings.ContainsAny(prose[start:end], `"'`) {
+			stretches = append(stretches, prose[start:end])
+		}
+		prose = prose[end:]
+	}
+}
+
+func endOfBrackets(text string, start int) int {
+	depth := 0
+	for i := start; i < len(text); i++ {
+		switch text[i] {
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return len(text)
+}
+
 func isContainer(value any) bool {
 	switch value.(type) {
 	case []any, map[string]any:

@@ -1,5 +1,8 @@
 // Package contrast finds what sets two texts against each other although they share most of their
 // words: a number, a date, a yes or no, a negation, or a word and its opposite.
+//
+// Small functions with many callers are marked noinline: their copies would add kilobytes to every
+// program that embeds the engine.
 package contrast
 
 import (
@@ -10,10 +13,10 @@ import (
 // Find says in what two texts differ, as in "a number", or returns "". It quotes no number, which
 // could be a part of something that a report must mask.
 func Find(a, b Text) string {
-	if slices.Equal(a, b) {
+	if slices.EqualFunc(a, b, (*term).sameAs) {
 		return ""
 	}
-	x, y := newSides(a, b)
+	x, y := newSides(a.onClockOf(b), b.onClockOf(a))
 	if difference := differentValues(x, y); difference != "" {
 		return difference
 	}
@@ -41,7 +44,7 @@ func opposedWords(x, y *side) (i, j int, found bool) {
 				if !opposeInPlace(x, i, y, j) {
 					continue
 				}
-				notX, notY := x.negationBefore(i), y.negationBefore(j)
+				notX, notY := x.negationAgainst(i, y.terms[j]), y.negationAgainst(j, x.terms[i])
 				if (notX < 0) == (notY < 0) {
 					return i, j, true
 				}

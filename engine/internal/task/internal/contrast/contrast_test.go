@@ -99,6 +99,44 @@ func TestWhatSaysTheSame(t *testing.T) {
 		"The man is in the house ~ The man is inside the house", "We approved it ~ We accepted it", "Use pre- and post-tax sums ~ Use pre and post tax sums")
 }
 
+func TestRatesAndUnlistedUnits(t *testing.T) {
+	wantDifference(t, "a unit",
+		"It costs $10 per month ~ It costs $10 per year", "It is $10/mo ~ It is $10/yr", "Give 5 mg/kg now ~ Give 5 mg/lb now",
+		"Take 2 pills a day ~ Take 2 pills per week", "We bill monthly ~ We bill annually", "It comes within a week ~ It comes within a month",
+		"Wait an hour ~ Wait one day", "You get 100 Mbps ~ You get 100 Gbps", "Drive at 60 mph here ~ Drive at 60 km/h here",
+		"Pay 100 USD now ~ Pay 100 CAD now", "Pay $100 USD now ~ Pay $100 CAD now", "Leave 5 ft of space ~ Leave 5 in of space",
+		"It uses 5 kW ~ It uses 5 kWh", "It holds 50 mAh ~ It holds 50 Wh", "Come at 9 am EST ~ Come at 9 am PST", "Sail at 20 knots ~ Sail at 20 mph", "Take seat 12A ~ Take seat 12B")
+	wantDifference(t, "",
+		"It is $10/mo ~ It is $10 a month", "It costs $10 per month. ~ The monthly price is $10.", "Take it daily ~ Take it every day",
+		"Drive at 60 mph ~ Drive at 60 miles an hour", "Leave 5 in of space ~ Leave 5 inches of space", "It is 5 per cent ~ It is 5%",
+		"Pay $100 USD now ~ Pay $100 now", "It uses 5 kW ~ It uses 5 kilowatts", "You get 100 Mbps ~ YOU GET 100 MBPS", "Es sind 5 % ~ Es sind 5 Prozent",
+		"We sold 5 cars ~ WE SOLD 5 AUTOS", "We met 2 US soldiers ~ We met 2 American soldiers", "Get a second opinion ~ Get a 2nd opinion",
+		"Come at 9 am EST ~ Come at 9 am", "It is 5% of it ~ It is 5 of it", "Wait 30s ~ Wait 30 seconds",
+		"See 5 US cities ~ See 5 U.S. cities", "Come at 9 am ET ~ Come at 9 am EST", "It is 20 °C ~ It is 20 degrees", "It rose 5% ~ It rose 5pc")
+}
+
+func TestOtherWaysToWriteANumber(t *testing.T) {
+	wantDifference(t, "a number",
+		"Take half a tablet ~ Take a tablet", "Wait an hour ~ Wait 2 hours", "Wait half an hour ~ Wait an hour", "Set it to 1e-5 ~ Set it to 1e5",
+		"Your code is A123 ~ Your code is B123", "Your code is A-123 ~ Your code is B-123", "Pay USD 100 ~ Pay CAD 100", "It ends at noon ~ It ends at midnight",
+		"Come at 15:00 ~ Come at 3:00", "It is -3:00 ~ It is 3:00", "Come at 03:00 ~ Come at 3 pm", "Come at 15:00 ~ Come at 3 am", "Come at 12:00 ~ Come at midnight", "Use 192.168.1.11 ~ Use 192.168.11.1",
+		"Call 555.123.4567 ~ Call 555-123-4568")
+	wantDifference(t, "",
+		"Wait an hour ~ Wait 1 hour", "Take a tablet now ~ Take 1 tablet now", "Come at 3 pm ~ Come at 15:00", "Come at 12:30 a.m. ~ Come at 00:30",
+		"Come at 3 pm ~ Come at 3", "Open 09:00 to 21:00 ~ Open 9 am to 9 pm", "Um 15:00 Uhr ~ Um 15 Uhr", "It ends at noon ~ It ends at 12 pm", "It ends at midnight ~ It ends at 12 am",
+		"Call 555.123.4567 ~ Call 555-123-4567", "Set it to 1e-5 ~ Set it to 0.00001", "Set it to 2.5E+3 ~ Set it to 2,500",
+		"Your code is A123 ~ Your code is a-123", "Use v2 now ~ Use version 2 now")
+}
+
+func TestPhrases(t *testing.T) {
+	wantDifference(t, "a date", "It comes this Monday ~ It comes next Monday", "It came last week ~ It came this week")
+	wantDifference(t, "the opposites", "It is in stock ~ It is out of stock", "It contains nuts ~ It is free of nuts", "It contains gluten ~ It is gluten-free")
+	wantDifference(t, "",
+		"It comes to you this Monday ~ It comes to you Monday", "It is not in stock ~ It is out of stock", "It helps 9 out of 10 ~ It helps 9 in 10",
+		"It contains no nuts ~ It is free of nuts", "It does not contain nuts ~ It is free of nuts", "It is gluten free ~ It is gluten-free",
+		"It includes delivery ~ Delivery is free of charge")
+}
+
 func TestAnAnswerThatRepeatsItself(t *testing.T) {
 	loop := strings.Repeat("it is not up 1, ", 5000)
 	wantDifference(t, "", "So "+loop+"then ~ Well "+loop+"now")
@@ -115,7 +153,7 @@ func TestNumbersInWordsAreTheirDigits(t *testing.T) {
 }
 
 var anyText = rapid.Map(rapid.SliceOfN(rapid.SampledFrom(strings.Split(
-	"not |no |no, |yes |n't|it |is |up |down |one |hundred |and |May |March|5|31|.|,|-|+|$|%|:|/|th| |\n|O|am|½|不|of |'|!|=|\xff", "|")), 0, 14),
+	"not |no |no, |yes |n't|it |is |up |down |one |hundred |and |May |March|5|31|.|,|-|+|$|%|:|/|th| |\n|O|am|½|不|of |'|!|=|\xff|a |per |pm|noon|e|A|kW|day|half |free |out |next |15:00", "|")), 0, 14),
 	func(parts []string) string { return strings.Join(parts, "") })
 
 func TestTheOrderOfTwoTextsDoesNotMatter(t *testing.T) {

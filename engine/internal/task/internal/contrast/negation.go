@@ -15,6 +15,14 @@ func (s *side) negationBefore(i int) int {
 	return -1
 }
 
+// negationAgainst also takes the "no" of "contains no nuts", where the opposite is "free of".
+func (s *side) negationAgainst(i int, opposite *term) int {
+	if opposite.text == freeOf && s.terms[i+1].negation != "" {
+		return i + 1
+	}
+	return s.negationBefore(i)
+}
+
 // addsNegation reports whether x negates at a place where y does not.
 func addsNegation(x, y *side) bool {
 	hasMore := negations(x.middle()) > negations(y.middle())+len(x.explained)
@@ -33,7 +41,7 @@ func addsNegation(x, y *side) bool {
 	return false
 }
 
-func sameText(a, b term) bool { return a.text == b.text }
+func sameText(a, b *term) bool { return a.text == b.text }
 
 // plainInPlace reports whether the place in y that is most like that of a negation has none.
 func plainInPlace(x *side, i int, y *side) bool {
@@ -94,11 +102,12 @@ func (s *side) bestGap(i int, negated bool) int {
 // does for "do not have", or before a word that is its own.
 func negatesOtherwise(x *side, i int, y *side, j int) bool {
 	near := y.terms[max(0, j-negationReach):min(len(y.terms), j+negationReach+1)]
-	return negations(x.clause(i)) == negations(y.clause(j)) && slices.ContainsFunc(near, func(t term) bool {
+	return negations(x.clause(i)) == negations(y.clause(j)) && slices.ContainsFunc(near, func(t *term) bool {
 		return t.negation != "" && (t.negation != x.terms[i].negation || !x.clause(i).has(t.text))
 	})
 }
 
+//go:noinline
 func negations(terms Text) (count int) {
 	for _, t := range terms {
 		if t.negation != "" {

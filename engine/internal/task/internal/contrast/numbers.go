@@ -20,6 +20,9 @@ var moneyPowers = map[string]int{"m": 6, "b": 9}
 
 // readNumber reads a number in digits or in words, with its sign, currency and unit.
 func (r *reader) readNumber() bool {
+	if r.readNamedHour() || r.readDottedTelephone() {
+		return true
+	}
 	start := r.at
 	minus := r.readMinus()
 	currency := ""
@@ -36,12 +39,33 @@ func (r *reader) readNumber() bool {
 		r.at = start
 		return false
 	}
-	t.text = minus + t.text
+	if minus != "" {
+		t = term{text: minus + t.text, kind: number, vague: t.vague}
+	}
+	if currency == "" && r.readHalfOfDay(t) {
+		return true
+	}
 	r.add(t)
 	if currency != "" {
 		r.add(term{text: currency, kind: unit})
 	}
 	r.readUnit(currency)
+	return true
+}
+
+// readDottedTelephone reads the groups of 555.123.4567, which ends as no date or network address does.
+func (r *reader) readDottedTelephone() bool {
+	if strings.Count(r.peek(0).text, ".") < 2 {
+		return false
+	}
+	groups := strings.Split(r.peek(0).text, ".")
+	if last := len(groups) - 1; len(groups[last-1]) != len("123") || len(groups[last]) != len("4567") {
+		return false
+	}
+	for _, group := range groups {
+		r.add(term{text: group, kind: number})
+	}
+	r.at++
 	return true
 }
 
@@ -79,14 +103,40 @@ func (r *reader) readDigits(money bool) (term, bool) {
 	}
 	if power > 0 {
 		r.at++
+	} else if !p.joined || before.shape == mark {
+		power = r.readExponent()
 	}
 	// Python 3.10 is not Python 3.1.
 	named := before.capitalised && units()[before.text] == "" || before.text == "version" || before.text == "v"
 	isVersion := named && power == 0 && units()[r.peek(0).text] == ""
-	return term{text: plainNumber(written, power, isVersion), kind: number}, true
+	t := term{text: plainNumber(written, power, isVersion), kind: number}
+	if strings.Contains(written, ":") {
+		t.clock, t.morning = t.text, written[0] == '0'
+	}
+	return t, true
 }
 
-func isOrdinalEnding(p piece) bool {
+// readExponent reads the "e-5" of 1e-5, but nothing of a hash such as 1e5f.
+func (r *reader) readExponent() int {
+	const maxDigits = 3
+	if e := r.peek(0); e.text != "e" || !e.joined {
+		return 0
+	}
+	prefix, length := "", 2
+	if next := r.peek(1); next.joined && (next.text == "-" || next.text == "+") {
+		prefix, length = next.text, 3
+	}
+	last, after := r.peek(length-1), r.peek(length)
+	endsNumber := last.joined && (after.shape == mark || !after.joined)
+	power, err := strconv.Atoi(prefix + last.text)
+	if err != nil || len(last.text) > maxDigits || !endsNumber {
+		return 0
+	}
+	r.at += length
+	return power
+}
+
+func isOrdinalEnding(p *piece) bool {
 	return p.joined && slices.Contains([]string{"st", "nd", "rd", "th"}, p.text)
 }
 
@@ -99,7 +149,15 @@ func plainNumber(written string, power int, isVersion bool) string {
 	}
 	whole, fraction, _ := strings.Cut(written, ".")
 	if strings.ContainsAny(written, ":/") || strings.Contains(fraction, ".") {
+		if power < 0 {
+			return written + "e" + strconv.Itoa(power)
+		}
 		return written + strings.Repeat("0", power)
+	}
+	if power < 0 {
+		whole = strings.Repeat("0", -power) + whole
+		point := len(whole) + power
+		whole, fraction = cmp.Or(strings.TrimLeft(whole[:point], "0"), "0"), strings.TrimRight(whole[point:]+fraction, "0")
 	}
 	if power > 0 {
 		fraction += strings.Repeat("0", power)
@@ -140,8 +198,13 @@ var looseAmounts = map[string]string{
 func (r *reader) readNumberWords() (term, bool) {
 	first := r.peek(0).text
 	if amount := looseAmounts[first]; amount != "" {
-		r.at++
-		return term{text: amount, kind: number, vague: true}, true
+		// "Half a tablet" and "a half" are amounts, as "the second half" is not.
+		next := r.peek(1).text
+		isExact := first == "half" && (r.single || isArticle(next) || next == "the")
+		if r.at++; isExact && isArticle(next) {
+			r.at++
+		}
+		return term{text: amount, kind: number, vague: !isExact}, true
 	}
 	if _, isNumber := numberWords()[first]; !isNumber {
 		return term{}, false
@@ -189,28 +252,4 @@ func (s *wordSum) add(text string) bool {
 		s.room = 10
 	}
 	return true
-}
-
-// readUnit reads what a number counts, or the half of the day that it is an hour of.
-func (r *reader) readUnit(currency string) {
-	distance := 0
-	if link := r.peek(0).text; link == "-" || link == "°" || link == "degrees" || link == "business" || link == "working" {
-		distance++
-	}
-	name, length := r.peek(distance).text, 1
-	if r.peek(distance+1).text == "." && r.peek(distance+2).text == "m" {
-		name, length = name+"m", 3
-	}
-	if name != "am" && name != "pm" {
-		name, length = units()[name], 1
-	}
-	if name == "" {
-		return
-	}
-	if link := r.peek(0); distance > 0 && link.shape == letters {
-		r.spell(link.text)
-	}
-	if r.at += distance + length; name != currency {
-		r.add(term{text: name, kind: unit})
-	}
 }

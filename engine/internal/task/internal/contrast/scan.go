@@ -2,6 +2,7 @@ package contrast
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,6 +20,8 @@ type piece struct {
 	shape shape
 	// joined says that no space comes before it.
 	joined, capitalised, allCapitals bool
+	// lateCapital says that a letter after the first is a capital, as in "mAh".
+	lateCapital bool
 }
 
 type shape int
@@ -50,6 +53,7 @@ func scan(text string) []piece {
 		written := string(runes[start:end])
 		p.text, p.capitalised = strings.ToLower(written), unicode.IsUpper(r)
 		p.allCapitals = p.capitalised && written == strings.ToUpper(written)
+		p.lateCapital = slices.ContainsFunc(runes[start+1:end], unicode.IsUpper)
 		pieces, start, joined = append(pieces, p), end, r != '\n'
 	}
 	return pieces

@@ -26,10 +26,10 @@ type side struct {
 
 func newSides(a, b Text) (x, y *side) {
 	head, tail, most := 0, 0, min(len(a), len(b))
-	for head < most && a[head] == b[head] {
+	for head < most && a[head].sameAs(b[head]) {
 		head++
 	}
-	for tail < most-head && a[len(a)-1-tail] == b[len(b)-1-tail] {
+	for tail < most-head && a[len(a)-1-tail].sameAs(b[len(b)-1-tail]) {
 		tail++
 	}
 	x, y = newSide(a, head, tail), newSide(b, head, tail)
@@ -64,6 +64,8 @@ func newSide(terms Text, head, tail int) *side {
 func (s *side) copied(i int) bool { return s.other.known[s.surroundings[i]] }
 
 // distinct yields the terms of the middle, but not one whose surroundings an earlier one has.
+//
+//go:noinline
 func (s *side) distinct() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		seen := map[uint64]bool{}
@@ -91,6 +93,7 @@ func affinity(a Text, i, j int, b Text, k, l int) int {
 	return sharedRun(a, i-1, b, k-1, -1) + sharedRun(a, j, b, l, 1)
 }
 
+//go:noinline
 func sharedRun(a Text, i int, b Text, k, step int) (shared int) {
 	weight := neighbour
 	for range reach {
@@ -134,6 +137,8 @@ func (s *side) lacksTwin(i int) bool {
 }
 
 // unsettled yields the terms that may have been replaced, added or moved.
+//
+//go:noinline
 func (s *side) unsettled() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := range s.distinct() {
@@ -149,6 +154,8 @@ func (s *side) unsettled() iter.Seq[int] {
 }
 
 // clause returns the terms around one, up to the next stop on each side and no further than twice the reach.
+//
+//go:noinline
 func (s *side) clause(i int) Text {
 	start, end := i, i+1
 	for start > max(0, i-2*reach) && s.terms[start-1].kind != stop {

@@ -1,6 +1,7 @@
 package contrast
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -9,7 +10,10 @@ import (
 var valueKinds = [...]struct {
 	kind kind
 	name string
-}{{date, "a date"}, {number, "a number"}, {unit, "a unit"}, {sign, "a sign"}, {verdict, "a yes or no"}}
+}{
+	{date, "a date"}, {shift, "a date"}, {number, "a number"}, {unit, "a unit"}, {rate, "a unit"},
+	{sign, "a sign"}, {verdict, "a yes or no"},
+}
 
 func differentValues(x, y *side) string {
 	for _, value := range valueKinds {
@@ -22,7 +26,7 @@ func differentValues(x, y *side) string {
 			return value.name
 		}
 	}
-	return ""
+	return cmp.Or(differentSymbols(x, y), differentSymbols(y, x))
 }
 
 func (s *side) unsettledOf(wanted kind) (places []int) {
@@ -73,8 +77,8 @@ func replaced(x *side, inX []int, y *side, inY []int) bool {
 
 // reordered reports whether the texts are alike term for term, but for values of a kind.
 func reordered(x, y *side, wanted kind) bool {
-	return x.start < x.end && slices.EqualFunc(x.middle(), y.middle(), func(a, b term) bool {
-		return a == b || a.text != b.text && a.kind == wanted && b.kind == wanted
+	return x.start < x.end && slices.EqualFunc(x.middle(), y.middle(), func(a, b *term) bool {
+		return a.sameAs(b) || a.text != b.text && a.kind == wanted && b.kind == wanted
 	})
 }
 
@@ -84,15 +88,17 @@ const maxStandIn = 2
 // dropped reports whether the other text has the words on both sides of a value, and not the value.
 // A unit or a yes may go unsaid.
 func (s *side) dropped(i int) bool {
-	if t := s.terms[i]; t.vague || t.kind == unit || t.kind == verdict || !s.lacksTwin(i) {
+	t := s.terms[i]
+	mayGoUnsaid := t.vague || t.kind == unit || t.kind == rate || t.kind == verdict
+	if mayGoUnsaid || !s.lacksTwin(i) || s.isArticleInOther(i) {
 		return false
 	}
-	isProse := func(t term) bool { return t.kind == word }
+	isProse := func(t *term) bool { return t.kind == word }
 	if len(s.other.middle()) == 0 && !slices.ContainsFunc(s.middle(), isProse) {
 		return true
 	}
 	end := i + 1
-	for s.terms[end].kind == unit {
+	for s.terms[end].kind == unit || s.terms[end].text == "usd" {
 		end++
 	}
 	other := s.other
@@ -109,4 +115,10 @@ func (s *side) dropped(i int) bool {
 		}
 	}
 	return false
+}
+
+// isArticleInOther reports whether the other text has "an hour" for this one's "1 hour".
+func (s *side) isArticleInOther(i int) bool {
+	hasArticle := func(j int) bool { return s.other.terms[j].single }
+	return s.terms[i].text == "1" && slices.ContainsFunc(s.other.places[s.terms[i+1].text], hasArticle)
 }

@@ -37,14 +37,26 @@ var (
 	// fillers come and go with a negation, as in "a fee" and "no fee", or "works" and "does not work".
 	fillers = strings.Fields("a an the any do does did")
 
+	prepositions  = strings.Fields("in within for after before over under about of to than")
+	calendarSpans = strings.Fields("week weekend month quarter year")
+	// speeds are units for each hour.
+	speeds = strings.Fields("mph kph kmh kmph")
+
+	// subordinators start words that describe a thing, and tell no one what to do.
+	subordinators = strings.Fields("that which who where when if so")
+	// pointers stand for the code that a lead-in presents.
+	pointers = strings.Fields("this these it that following")
+	// courtesies are negated in no refusal.
+	courtesies = strings.Fields("worry forget hesitate problem")
+
 	signs = map[string]string{"+": "positive", "-": "negative", "#": "sharp"}
 )
 
 // units gives each spelling of a unit the first of its line.
 var units = spellings(`
-	dollar $ usd dollars
+	dollar $ usd dollars bucks
 	euro € eur euros
-	pound £ gbp pounds lb lbs
+	pound £ gbp pounds quid lb lbs
 	yen ¥ jpy
 	rupee ₹ inr rupees
 	cent ¢ cents
@@ -54,9 +66,10 @@ var units = spellings(`
 	minute minutes min mins
 	hour hours hr hrs h
 	day days
-	week weeks
-	month months
-	year years yr yrs
+	week weeks wk wks
+	month months mo mos mth
+	year years yr yrs annum
+	decade decades
 	mcg μg microgram micrograms
 	mg milligram milligrams
 	gram grams g
@@ -70,16 +83,24 @@ var units = spellings(`
 	mm millimeter millimeters millimetre millimetres
 	cm centimeter centimeters centimetre centimetres
 	meter meters metre metres m
-	km kilometer kilometers kilometre kilometres
+	km kilometer kilometers kilometre kilometres kph kmh kmph
 	inch inches
 	foot feet ft
-	mile miles mi
+	mile miles mi mph
 	celsius c
 	fahrenheit f
 	kb kilobyte kilobytes
 	mb megabyte megabytes
 	gb gigabyte gigabytes
 	tb terabyte terabytes`)
+
+// periods gives each word for a rate its unit.
+var periods = spellings(`
+	hour hourly
+	day daily
+	week weekly
+	month monthly
+	year yearly annually annual`)
 
 // months and days give each name the first of its line.
 var (
@@ -110,6 +131,7 @@ var (
 	yesterday`)
 )
 
+//go:noinline
 func spellings(table string) func() map[string]string {
 	return sync.OnceValue(func() map[string]string {
 		names := map[string]string{}
