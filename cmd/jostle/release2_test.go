@@ -204,7 +204,7 @@ func writeBack(w *bytes.Buffer, dir, name string) (read bool, err error) {
 }
 
 func TestSecondReleaseRunsCompareAndMerge(t *testing.T) {
-	for _, name := range strings.Fields("chats groups holes judged masked multi-label numbers options overlap passages recorded search ungraded unread-sets unscored") {
+	for _, name := range strings.Fields("chats groups holes judged masked multi-label numbers options overlap passages recorded search ungraded unread-entities unread-sets unread-silence unread-slots unscored") {
 		t.Run(name, func(t *testing.T) {
 			f := openStored(t, "runs/"+name)
 			f.keeps("run/report.json", f.jostle("compare run run"))
