@@ -18,8 +18,6 @@ const (
 	contextualPrice, additivePrice = 0.24, 0.04
 	// thoroughBudget is the budget that is spent whole.
 	thoroughBudget = 2500
-	// pricedBudget is the least budget for which the prices were set. Under it, no failure is left before it is seen to be minimal.
-	pricedBudget = 100
 	// firstFailure is what finding any failure at all is worth, in edits.
 	firstFailure = 12
 	// No row is given up before this part of the budget is spent.
@@ -120,13 +118,10 @@ func (s *Search) choose() []int {
 func (s *Search) towardsFewerEdits() []int {
 	next := s.mostPromising()
 	if !s.isThorough() {
-		switch {
-		case next.worth >= s.leastWorth():
-			return next.set
-		case s.Budget < pricedBudget:
+		if next.worth < s.leastWorth() {
 			return s.withoutOneEdit()
 		}
-		return nil
+		return next.set
 	}
 	// The last calls go to leaving out each edit, which shows whether the failure is minimal.
 	untried := 0

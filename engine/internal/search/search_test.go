@@ -142,10 +142,10 @@ func TestASetIsForecastFromItsParts(t *testing.T) {
 	}
 }
 
-func TestASmallBudgetEndsAtAMinimalFailure(t *testing.T) {
+func TestASearchEndsAtAMinimalFailure(t *testing.T) {
 	for sites := 2; sites < 9; sites++ {
 		for weak := range sites {
-			s := finished(words(sites, 30), func(set []int) Outcome {
+			s := finished(words(sites, []int{30, 100, 150}[weak%3]), func(set []int) Outcome {
 				progress := inContext(set)
 				if slices.ContainsFunc(set, func(i int) bool { return i/4 == weak }) {
 					progress += 1.02
