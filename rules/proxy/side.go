@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/jostle/jostle/rules"
+	"github.com/jostle/jostle/rules/internal/sensitive"
 	"github.com/jostle/jostle/rules/internal/sidetext"
 )
 
@@ -112,12 +113,6 @@ func shareMasks(pieces []*node, originals []string, masked string) {
 		if own, masked = cutRunes(masked, utf8.RuneCountInString(originals[i])); own == originals[i] {
 			continue
 		}
-		chars := []rune(own)
-		for at, char := range []rune(piece.Text()) {
-			if char == '*' && at < len(chars) {
-				chars[at] = char
-			}
-		}
-		setText(piece, originals[i], string(chars))
+		setText(piece, originals[i], sensitive.WithStarsOf(own, piece.Text()))
 	}
 }

@@ -17,13 +17,7 @@ func (s *Suite) Mask(text string) string {
 	if also == text {
 		return masked
 	}
-	both := []rune(masked)
-	for i, r := range []rune(also) {
-		if r == '*' && i < len(both) {
-			both[i] = r
-		}
-	}
-	return string(both)
+	return sensitive.WithStarsOf(masked, also)
 }
 
 // Masks reports whether Mask can change any text.

@@ -3,7 +3,6 @@ package function
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/jostle/jostle/rules/internal/expression"
 	"github.com/jostle/jostle/rules/internal/match"
@@ -44,11 +43,11 @@ func personalKinds(constant any) (set sensitive.Set, err error) {
 		return 0, errors.New(`the kinds must be spelt out in the expression, or be "all"`)
 	}
 	for _, name := range names {
-		switch i := slices.Index(sensitive.Names(), name); {
+		switch kind, _ := sensitive.Named(name); {
 		case name == "all":
 			set.Add(sensitive.Personal)
-		case i >= 0:
-			set.Add(1 << i)
+		case kind&sensitive.Personal != 0:
+			set.Add(kind)
 		default:
 			return 0, fmt.Errorf("unknown kind %q%s", name, near.Hint(name, sensitive.Names()))
 		}

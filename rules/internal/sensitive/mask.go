@@ -35,6 +35,17 @@ func (s Set) Mask(text string) string {
 	return masked.String()
 }
 
+// WithStarsOf joins two maskings of one text.
+func WithStarsOf(text, other string) string {
+	chars := []rune(text)
+	for i, char := range []rune(other) {
+		if char == '*' && i < len(chars) {
+			chars[i] = char
+		}
+	}
+	return string(chars)
+}
+
 // findEscaped returns the spans of text that match once its escapes are read.
 func (s Set) findEscaped(text string) [][2]int {
 	plain, from := unescaped(text)
